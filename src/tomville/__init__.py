@@ -1,0 +1,3 @@
+"""Tomville: a team of coding agents, a shared workspace and a retro office."""
+
+__version__ = "0.3.0"
