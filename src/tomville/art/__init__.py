@@ -1,0 +1,1 @@
+"""Pets, props and themes: their data files, and how to read them."""

@@ -1,0 +1,1 @@
+"""The office as a simulation: events and elapsed time in, positions and bubbles out."""
