@@ -1,0 +1,55 @@
+"""Every test runs as a throwaway user, and in CI none may be skipped."""
+
+import contextlib
+import os
+from collections.abc import Generator, Iterator
+from typing import TypeVar
+from unittest import mock
+
+import pytest
+
+from tests.support.counterparts import require
+from tests.support.fake_control import FakeAgents
+from tests.support.real_agents import RealAgents
+from tests.support.sandbox import Sandbox
+
+Report = TypeVar("Report", pytest.TestReport, pytest.CollectReport)
+
+SKIPS_FORBIDDEN = os.environ.get("TOMVILLE_NO_SKIPS") == "1"
+
+
+@pytest.fixture(autouse=True)
+def sandbox() -> Iterator[Sandbox]:
+    """The test's own process moves in too: it has the sandbox's environment, and works in its project."""
+    with Sandbox() as box, mock.patch.dict(os.environ, box.env, clear=True), contextlib.chdir(box.project):
+        yield box
+
+
+@pytest.fixture
+def fake_agents(sandbox: Sandbox) -> FakeAgents:
+    require("tmux")
+    return FakeAgents(sandbox)
+
+
+@pytest.fixture
+def real_agents(sandbox: Sandbox) -> Iterator[RealAgents]:
+    require("tmux", "node", "claude", "codex", "network namespace")
+    with RealAgents(sandbox) as agents:
+        yield agents
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport() -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    return _fail_forbidden_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report() -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+    return _fail_forbidden_skip((yield))
+
+
+def _fail_forbidden_skip(report: Report) -> Report:
+    if SKIPS_FORBIDDEN and report.skipped and isinstance(report.longrepr, tuple):
+        report.outcome = "failed"
+        report.longrepr = f"{report.longrepr[2]} (TOMVILLE_NO_SKIPS=1 forbids skips)"
+    return report
