@@ -1,0 +1,45 @@
+"""The demo's agents. Each does through the real actions what a real one would."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tomville.actions.context import Context
+from tomville.actions.perform import perform
+from tomville.apps.agents import presence
+
+# A part of the story. It does things, and between them yields how many seconds to wait.
+Strand = Iterator[float]
+
+
+class Actor:
+    def __init__(self, ctx: Context, name: str, kind: str = "") -> None:
+        self.name = name
+        self._kind = kind
+        self._ctx = ctx.acting_as(name)
+
+    def do(self, action: str, **arguments: str) -> Any:
+        return perform(self._ctx, action, **arguments)
+
+    def tell(self, other: "Actor", text: str) -> None:
+        self.do("send", target=other.name, text=text)
+
+    def arrive(self, status: presence.Status) -> None:
+        with self._ctx.store.transaction():
+            presence.arrive(self._ctx, self.name, self._kind)
+            self.become(status)
+
+    def leave(self, *, crashed: bool = False) -> None:
+        presence.leave(self._ctx, self.name, "crashed" if crashed else "stopped")
+
+    def become(self, status: presence.Status, detail: str = "") -> None:
+        presence.set_status(self._ctx, self.name, status, "hook", detail)
+
+    def read_mail(self) -> None:
+        with self._ctx.store.transaction():
+            self.do("inbox")
+            self.become("working")
+
+    def work(self, seconds: float, *tools: str) -> Strand:
+        for tool in tools:
+            presence.note_tool(self._ctx, self.name, tool)
+            yield seconds / len(tools)

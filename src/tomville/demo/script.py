@@ -1,0 +1,153 @@
+"""The demo's story. The first round shows everything within a minute; later ones add a twist each."""
+
+import threading
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from itertools import count
+
+from tomville.actions.context import Context
+from tomville.demo.cast import Actor, Strand
+from tomville.demo.projects import PROJECTS, Project
+
+VILLE_TOML = """\
+name = "demo"
+owner = "you"
+idle_sleep_seconds = 7
+
+[agents.claude]
+kind = "claude"
+
+[agents.codex1]
+kind = "codex"
+
+[agents.codex2]
+kind = "codex"
+
+[agents.claude2]
+kind = "claude"
+"""
+
+_TWISTS = ("none", "guest", "rework", "crash")
+# Long enough for the boss to carry one card to a desk before it picks up the next.
+_BETWEEN_HANDOVERS = 4.5
+
+
+def play(ctx: Context, stop: threading.Event) -> None:
+    """Runs until `stop` is set, then closes the context."""
+    try:
+        for pause in story(ctx):
+            if stop.wait(pause):
+                return
+    finally:
+        ctx.close()
+
+
+def story(ctx: Context) -> Strand:
+    """Never ends, and never looks at a clock, so it can be played at any speed."""
+    owner, lead = Actor(ctx, ctx.owner), Actor(ctx, "claude", "claude")
+    workers = [Actor(ctx, "codex1", "codex"), Actor(ctx, "codex2", "codex"), Actor(ctx, "claude2", "claude")]
+    lead.arrive("working")
+    for worker in workers:
+        yield 0.4
+        worker.arrive("idle")
+    yield 2
+    for number in count():
+        twist = _TWISTS[number % len(_TWISTS)]
+        guests = [Actor(ctx, "gemini", "gemini")] if twist == "guest" else []
+        for guest in guests:
+            guest.arrive("idle")
+        yield from _round(owner, lead, workers + guests, PROJECTS[number % len(PROJECTS)], twist)
+        for guest in guests:
+            guest.leave()
+        yield 14
+
+
+def _round(owner: Actor, lead: Actor, workers: list[Actor], project: Project, twist: str) -> Strand:
+    owner.tell(lead, project.request)
+    yield 2.5
+    lead.read_mail()
+    yield from lead.work(1.5, "Read")
+    cards = []
+    for worker, title in zip(workers, project.tasks, strict=False):
+        cards.append(lead.do("task new", title=title, agent=worker.name)["id"])
+        yield 0.8
+    middles = [
+        _crashing(workers[0]) if twist == "crash" else workers[0].work(7, "Read", "Edit", "Bash"),
+        _asking_permission(workers[1], project.command),
+        _interrupted(workers[2], lead, project.afterthought),
+        workers[-1].work(8, "Read", "Write"),
+    ]
+    jobs = [
+        _job(
+            lead, worker, card, middle, delay=at * _BETWEEN_HANDOVERS, reworked=twist == "rework" and at == 0
+        )
+        for at, (worker, card, middle) in enumerate(zip(workers, cards, middles, strict=False))
+    ]
+    yield from _together(jobs)
+    lead.tell(owner, f"All {len(cards)} merged, tests pass")
+    yield 4
+    owner.do("inbox")
+    lead.become("idle")
+
+
+def _job(lead: Actor, worker: Actor, card: str, middle: Strand, *, delay: float, reworked: bool) -> Strand:
+    """The handover, from the lead's message to the merge."""
+    yield delay
+    lead.tell(worker, f"{card} is yours. Take it from the board")
+    yield 3.5
+    worker.read_mail()
+    yield 2.5
+    worker.do("task take", id=card)
+    yield from middle
+    yield from _handing_in(worker, card)
+    if reworked:
+        lead.do("task move", id=card, column="doing", note="One test still fails")
+        worker.become("working")
+        yield from worker.work(8, "Read", "Edit", "Bash")
+        yield from _handing_in(worker, card)
+    lead.do("task move", id=card, column="done")
+    yield 1
+    worker.become("idle")
+
+
+def _handing_in(worker: Actor, card: str) -> Strand:
+    worker.do("task move", id=card, column="review")
+    worker.become("done")
+    yield 6
+
+
+def _asking_permission(worker: Actor, command: str) -> Strand:
+    yield from worker.work(4, "Read", "Bash")
+    worker.become("blocked", f"may I run {command}?")
+    yield 7
+    worker.become("working")
+    yield from worker.work(3, "Edit")
+
+
+def _interrupted(worker: Actor, lead: Actor, afterthought: str) -> Strand:
+    """The message lies on the desk until the worker's turn ends."""
+    yield from worker.work(1, "Read")
+    lead.tell(worker, afterthought)
+    yield from worker.work(9, "Write", "Bash", "Edit")
+    worker.read_mail()
+    yield from worker.work(3, "Bash")
+
+
+def _crashing(worker: Actor) -> Strand:
+    yield from worker.work(3, "Bash")
+    worker.leave(crashed=True)
+    yield 7
+    worker.arrive("working")
+    yield from worker.work(6, "Read", "Edit")
+
+
+def _together(strands: list[Strand]) -> Iterator[float]:
+    now = 0.0
+    due = [(now, at) for at in range(len(strands))]
+    while due:
+        time, at = heappop(due)
+        if time > now:
+            yield time - now
+            now = time
+        if (pause := next(strands[at], None)) is not None:
+            heappush(due, (now + pause, at))

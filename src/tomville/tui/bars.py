@@ -1,0 +1,59 @@
+"""The title above the room and the keys below it."""
+
+from collections.abc import Mapping
+
+from tomville.art.widths import width
+from tomville.base import clock
+from tomville.base.text import one_line
+from tomville.tui.canvas import Stamp
+from tomville.tui.keys import KEYS
+from tomville.tui.look import Look, Record, Target
+from tomville.tui.sidebar import line
+from tomville.world.geometry import Rect
+
+
+def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], list[Target]]:
+    stamps, targets, right = [], [], columns
+    if waiting := status["needs_you"]:
+        text = f" ! {len(waiting)} need{'s' * (len(waiting) == 1)} you "
+        right -= width(text)
+        stamps.append(Stamp(right, 0, text, look.chip(look.theme["blocked"], bold=True)))
+        targets.append(Target(Rect(right, 0, width(text), 1), agent=waiting[0]["agent"] or ""))
+    pieces = [
+        (" TOMVILLE ", look.chip(look.theme["accent"], bold=True)),
+        (f" {one_line(status['name'], 200)} ", look.ink("text", bold=True)),
+    ]
+    if status["offline_since"]:
+        pieces.append((f" board offline since {clock.local(status['offline_since'])} ", look.ink("unknown")))
+    if waiting:
+        news = " · ".join(filter(None, (waiting[0]["agent"], waiting[0]["text"][:400])))
+        pieces.append((f" {one_line(news)}", look.ink("blocked")))
+    return stamps + line(0, 0, right - 1, pieces), targets
+
+
+def key_bar(
+    area: Rect, choices: Mapping[str, object], look: Look, *, can_start: bool
+) -> tuple[list[Stamp], list[Target]]:
+    """When the words do not all fit, they are dropped one by one, so that every key keeps its button."""
+    keys = [key for key in KEYS if key.word and (can_start or key.action != "start_team")]
+    words = [key.word.format_map(choices) for key in keys]
+    for at in sorted(range(len(keys)), key=lambda at: ("{" not in keys[at].word, -at)):
+        if (
+            sum(
+                len(key.shown) + 3 + (len(word) and len(word) + 2)
+                for key, word in zip(keys, words, strict=True)
+            )
+            > area.width
+        ):
+            words[at] = ""
+    stamps, targets, x = [], [], area.x
+    for key, word in zip(keys, words, strict=True):
+        pieces = [
+            (f" {key.shown} ", look.chip(look.theme["wall"], bold=True)),
+            (f" {word}  " if word else " ", look.ink("dim")),
+        ]
+        length = sum(len(text) for text, _ in pieces)
+        stamps += line(x, area.y, length, pieces)
+        targets.append(Target(Rect(x, area.y, length, 1), key.action))
+        x += length
+    return stamps, targets

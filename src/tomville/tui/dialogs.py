@@ -1,0 +1,73 @@
+"""What is laid over the office: the help, a notice, and the sign on an empty one."""
+
+from tomville.art.widths import cut, width
+from tomville.base.text import one_line
+from tomville.tui.canvas import Stamp, box, fill
+from tomville.tui.keys import KEYS
+from tomville.tui.look import Look, Target
+from tomville.tui.sidebar import Row, line
+from tomville.world.geometry import Rect
+
+_LONGEST_NOTICE = 600
+_HABITS = (
+    ("working", "types at its desk"),
+    ("blocked", "jumps: it needs you, in its pane"),
+    ("done", "waits in the review zone"),
+    ("idle", "strolls in the lounge, then sleeps"),
+    ("unknown", "stands still, with a ?"),
+)
+
+
+def help_sheet(within: Rect, look: Look) -> tuple[list[Stamp], list[Target]]:
+    text, strong = look.ink("text"), look.ink("accent", bold=True)
+    rows = [Row([(key.shown.ljust(7), strong), (key.meaning, text)]) for key in KEYS]
+    rows += [
+        Row([]),
+        *(Row([(status.ljust(9), look.ink(status)), (habit, text)]) for status, habit in _HABITS),
+    ]
+    rows.append(Row([("envelope ", strong), ("a message not yet delivered", text)]))
+    area, stamps = _framed(within, "Help", rows, look, share=0.5)
+    keys = [Target(area._replace(y=y, height=1), key.action) for y, key in enumerate(KEYS, area.y + 1)]
+    return stamps, [*keys, Target(within, "toggle_help")]
+
+
+def empty_office(within: Rect, look: Look) -> tuple[list[Stamp], list[Target]]:
+    text = look.ink("text")
+    press = [
+        ("Press ", text),
+        (" U ", look.chip(look.theme["accent"], bold=True)),
+        (" to start the team.", text),
+    ]
+    area, stamps = _framed(within, "Nobody is in", [Row([]), Row(press), Row([])], look, share=0.5)
+    return stamps, [Target(area, "start_team")]
+
+
+def notice(within: Rect, text: str, look: Look) -> tuple[list[Stamp], list[Target]]:
+    room = max(1, min(72, within.width - 6))
+    lines = [""]
+    for word in one_line(text, _LONGEST_NOTICE).split():
+        if lines[-1] and width(f"{lines[-1]} {word}") > room:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {cut(word, room)}".lstrip()
+    area, stamps = _framed(within, "", [Row([(text, look.ink("text"))]) for text in lines], look, share=1)
+    return stamps, [Target(area, "dismiss_all")]
+
+
+def _framed(
+    within: Rect, title: str, rows: list[Row], look: Look, *, share: float
+) -> tuple[Rect, list[Stamp]]:
+    """`share` is how far down it goes: 0.5 for the middle, 1 for the bottom."""
+    columns = min(within.width, 4 + max(sum(width(text) for text, _ in row.pieces) for row in rows))
+    height = min(within.height, len(rows) + 2)
+    area = Rect(
+        within.x + (within.width - columns) // 2,
+        within.y + int((within.height - height) * share),
+        columns,
+        height,
+    )
+    stamps = fill(area, look.theme["panel"]) + box(area, look.ink("accent"))
+    if title:
+        stamps.append(Stamp(area.x + 2, area.y, f" {title} ", look.ink("accent", bold=True)))
+    for y, row in enumerate(rows[: max(0, height - 2)], area.y + 1):
+        stamps += line(area.x + 2, y, columns - 4, row.pieces)
+    return area, stamps

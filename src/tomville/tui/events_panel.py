@@ -1,0 +1,84 @@
+"""The Events panel: the journal in plain words, newest first."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tomville.art.widths import broken
+from tomville.base import clock
+from tomville.base.text import one_line
+from tomville.tui.canvas import Ink
+from tomville.tui.look import Look, Record
+from tomville.tui.sidebar import Row
+
+_LONGEST_TEXT = 160
+
+
+class Entry(NamedTuple):
+    time: str
+    # The agent or person that it is about, whose name starts the text.
+    who: str
+    text: str
+    colour: str = "text"
+
+
+def entry(stamp: str, who: str, text: str, colour: str = "text") -> Entry:
+    return Entry(
+        clock.local(stamp)[-5:], who, one_line(f"{who} {text[: 4 * _LONGEST_TEXT]}", _LONGEST_TEXT), colour
+    )
+
+
+def entry_for(event: Record) -> Entry | None:
+    """None for what is too frequent to list, and for types that the office does not know."""
+    time = event["time"]
+    match event:
+        case {"type": "agent.arrived", "agent": agent}:
+            return entry(time, agent, "came in", "dim")
+        case {"type": "agent.left", "agent": agent, "reason": "crashed"}:
+            return entry(time, agent, "crashed", "blocked")
+        case {"type": "agent.left", "agent": agent}:
+            return entry(time, agent, "left", "dim")
+        case {"type": "agent.status", "agent": agent, "status": "blocked", "detail": detail}:
+            return entry(time, agent, f"needs you: {detail}" if detail else "needs you", "blocked")
+        case {"type": "agent.status", "agent": agent, "status": "working", "previous": "blocked"}:
+            return entry(time, agent, "is back at work", "dim")
+        case {"type": "task.created", "task": task, "title": title, "by": by}:
+            return entry(time, by, f"added {task}: {title}")
+        case {"type": "task.taken", "task": task, "agent": agent, "by": by}:
+            return entry(time, by, f"took {task}" if by == agent else f"gave {task} to {agent}")
+        case {"type": "task.moved", "task": task, "column": "done", "by": by}:
+            return entry(time, by, f"closed {task} ✓", "working")
+        case {"type": "task.moved", "task": task, "column": column, "by": by}:
+            return entry(time, by, f"moved {task} to {column.title()}")
+        case {"type": "task.noted", "task": task, "text": text, "by": by}:
+            return entry(time, by, f"on {task}: {text}", "dim")
+        case {"type": "message.sent", "from": sender, "to": to, "text": text}:
+            return entry(time, sender, f"→ {to.replace('channel:', '#')}: {text}")
+        case {"type": "message.state", "from": sender, "to": to, "state": "unconfirmed"}:
+            return entry(time, to, f"has not confirmed the message from {sender}", "unknown")
+    return None
+
+
+class EventsPanel:
+    def __init__(self, entries: Sequence[Entry], look: Look) -> None:
+        self._entries = entries
+        self._look = look
+
+    def title(self) -> str:
+        return "Events"
+
+    def wanted_rows(self) -> int:
+        return len(self._entries)
+
+    def rows(self, columns: int, room: int) -> list[Row]:
+        look = self._look
+        rows: list[Row] = []
+        for time, who, text, colour in reversed(self._entries):
+            if len(rows) >= room:
+                break
+            margin = f" {time} " if columns >= 30 else " "
+            first, rest = broken(text, columns - len(margin)) if room >= 8 else (text, "")
+            name = (first[: len(who)], Ink(look.colour(who, "accent"), bold=True))
+            rows.append(Row([(margin, look.ink("dim")), name, (first[len(who) :], look.ink(colour))]))
+            if rest:
+                rows.append(Row([(" " * max(3, len(margin)) + rest, look.ink(colour))]))
+        return rows[:room] or [Row([(" Nothing has happened yet.", look.ink("dim"))])][:room]

@@ -1,0 +1,192 @@
+"""The office as a picture: the ville, the viewer's choices and time go in, and a canvas comes out."""
+
+from typing import Any
+
+from tomville.actions.context import Context
+from tomville.art.sprites import STYLES, Wardrobe
+from tomville.art.themes import load_theme, theme_names
+from tomville.base.errors import Problem
+from tomville.base.paths import config_dir
+from tomville.tui import dialogs
+from tomville.tui.arrangement import BAR, arrange
+from tomville.tui.bars import key_bar, title_bar
+from tomville.tui.board import board
+from tomville.tui.canvas import Canvas, Span, fill
+from tomville.tui.desks import plates
+from tomville.tui.events_panel import EventsPanel
+from tomville.tui.feed import Feed
+from tomville.tui.look import Look, Target
+from tomville.tui.room import room, signs
+from tomville.tui.sidebar import sidebar
+from tomville.tui.stage import stage, targets
+from tomville.tui.team_panel import TeamPanel
+from tomville.world.geometry import Rect
+from tomville.world.scene import seconds_unchanged
+from tomville.world.shapes import shape_named
+from tomville.world.world import World
+
+FRAME_RATES = (5, 10, 15, 30)
+NOTICE_SECONDS = 6.0
+
+# Ages, and messages that have waited too long, change with no event to say so.
+_RECHECK_SECONDS = 30.0
+_RETRY_SECONDS = 2.0
+_LAYERS = ("fittings", "stage", "panels", "dialogs")
+
+
+class Office:
+    """Knows no terminal and no timer, so a test or a screenshot can drive it frame by frame."""
+
+    def __init__(self, ctx: Context, width: int, height: int, *, colourless: bool = False) -> None:
+        settings = ctx.settings
+        self.choices: dict[str, Any] = {key: settings[key] for key in ("fps", "style", "theme")}
+        wardrobe = Wardrobe(config_dir() / "sprites")
+        self.look = Look(load_theme(settings["theme"]), settings["style"], wardrobe, colourless=colourless)
+        self.feed = Feed(ctx)
+        self.selected = ""
+        self.help_shown = False
+        self._notice, self._notice_ends = "", 0.0
+        self._layout = settings["layout"]
+        self._screen = Rect(0, 0, width, height)
+        self._parts = arrange(width, height, self._layout)
+        self.world = World(
+            shape_named(self.feed.status["shape"]),
+            self._parts.tiles,
+            self.feed.team(),
+            sleep_after=settings["idle_sleep_seconds"],
+            still=settings["still"],
+        )
+        self._next_check = _RECHECK_SECONDS
+        self._next_frame = 0.0
+        self._rebuild()
+
+    def tick(self, seconds: float) -> None:
+        """Lets time pass, follows the ville, and draws if the picture can have changed."""
+        self.world.advance(seconds)
+        now = self.world.now
+        try:
+            if self.feed.changed() or now >= self._next_check:
+                self._next_check = now + _RECHECK_SECONDS
+                self._follow()
+        except Problem as problem:
+            self._next_check = now + _RETRY_SECONDS
+            self.tell(problem.message)
+        if self._notice and now >= self._notice_ends:
+            self.tell("")
+        if now >= self._next_frame:
+            self._draw_stage()
+
+    def changes(self) -> list[Span]:
+        return self.canvas.settle()
+
+    def seconds_to_next_frame(self) -> float:
+        return self._next_frame - self.world.now
+
+    def resize(self, width: int, height: int) -> None:
+        if (width, height) != (self._screen.width, self._screen.height):
+            self._screen = Rect(0, 0, width, height)
+            self._parts = arrange(width, height, self._layout)
+            self.world.resize(self._parts.tiles)
+            self._rebuild()
+
+    def cycle(self, setting: str) -> None:
+        known: dict[str, Any] = {"fps": FRAME_RATES, "style": STYLES, "theme": theme_names()}
+        values, current = known[setting], self.choices[setting]
+        self.choices[setting] = values[(values.index(current) + 1) % len(values) if current in values else 0]
+        self.look.style, self.look.theme = self.choices["style"], load_theme(self.choices["theme"])
+        self._rebuild()
+
+    def select(self, name: str) -> None:
+        self.selected = name if name in self.world.team else ""
+        self._draw_all()
+
+    def select_next(self, step: int) -> None:
+        """From nobody, it goes first to an agent that is blocked."""
+        team = self.world.team
+        names = list(team)
+        if self.selected in team:
+            self.select(names[(names.index(self.selected) + step) % len(names)])
+        elif names:
+            blocked = (name for name in names if team[name].present and team[name].status == "blocked")
+            self.select(next(blocked, names[0 if step > 0 else -1]))
+
+    def show_help(self, shown: bool) -> None:
+        self.help_shown = shown
+        self._draw_all()
+
+    def tell(self, text: str, seconds: float = NOTICE_SECONDS) -> None:
+        """Shows a notice for a while. An empty one takes the last away."""
+        self._notice, self._notice_ends = text, self.world.now + seconds + len(text) / 40
+        self._draw_all()
+
+    def target_at(self, x: int, y: int) -> Target | None:
+        in_room = targets(self.world, self.look) if self._parts.room else []
+        return next((target for target in self._targets + in_room if target.area.holds(x, y)), None)
+
+    def _follow(self) -> None:
+        plan, events = self.world.plan, self.feed.read()
+        self.world.update(self.feed.team())
+        for event in events:
+            self.world.hear(event)
+        if self.world.plan is plan:
+            self._draw_all()
+        else:
+            self._rebuild()
+
+    def _rebuild(self) -> None:
+        screen, theme = self._screen, self.look.theme
+        backdrop = fill(screen, theme["bar"]) + fill(
+            Rect(0, BAR, screen.width, screen.height - 2 * BAR), theme["panel"]
+        )
+        if self._parts.room:
+            backdrop += room(self.world.plan, self.look)
+        self.canvas = Canvas(screen.width, screen.height, backdrop, _LAYERS)
+        self._draw_all()
+
+    def _draw_all(self) -> None:
+        status, look = self.feed.status, self.look
+        look.dress(status["agents"])
+        if self._parts.room:
+            self._names = plates(self.world, look) + signs(self.world.plan, look)
+            cards = board(self.world.plan, [*status["cards"], *self.feed.finished], status["columns"], look)
+            self.canvas.draw("fittings", self._names + cards)
+        self._draw_stage()
+        for complaint in look.wardrobe.complaints:
+            self.feed.tell_once(complaint)
+        self._targets: list[Target] = []
+        self._draw_dialogs()
+        self._draw_panels()
+
+    def _draw_stage(self) -> None:
+        if self._parts.room:
+            self.canvas.draw(
+                "stage", stage(self.world, self._parts.room, self._names, self.selected, self.look)
+            )
+        self._next_frame = self.world.now + max(seconds_unchanged(self.world), 1 / self.choices["fps"])
+
+    def _draw_panels(self) -> None:
+        status, look, screen = self.feed.status, self.look, self._screen
+        panels = (TeamPanel(status, self.selected, look), EventsPanel(self.feed.entries, look))
+        can_start = not all(member.present for member in self.world.team.values())
+        parts = [
+            sidebar(self._parts.sidebar, panels, look),
+            title_bar(screen.width, status, look),
+            key_bar(
+                screen._replace(y=screen.bottom - BAR, height=BAR), self.choices, look, can_start=can_start
+            ),
+        ]
+        self.canvas.draw("panels", [stamp for stamps, _ in parts for stamp in stamps])
+        self._targets += [target for _, found in parts for target in found]
+
+    def _draw_dialogs(self) -> None:
+        body = Rect(0, BAR, self._screen.width, self._screen.height - 2 * BAR)
+        over_room = self._parts.room or body
+        parts = []
+        if not any(member.present for member in self.world.team.values()):
+            parts.append(dialogs.empty_office(over_room, self.look))
+        if self._notice:
+            parts.append(dialogs.notice(over_room, self._notice, self.look))
+        if self.help_shown:
+            parts.append(dialogs.help_sheet(body, self.look))
+        self.canvas.draw("dialogs", [stamp for stamps, _ in parts for stamp in stamps])
+        self._targets += [target for _, found in reversed(parts) for target in found]

@@ -1,0 +1,103 @@
+"""The Team panel: every agent, its status in words, and what it is on."""
+
+from tomville.art.widths import cut_name
+from tomville.base import clock
+from tomville.base.text import counted, one_line
+from tomville.tui.canvas import Ink
+from tomville.tui.look import Look, Record
+from tomville.tui.sidebar import Row
+
+# A mark and a word for each, so that none depends on its colour.
+_STATES = {
+    "working": ("● working", "working"),
+    "blocked": ("! BLOCKED", "blocked"),
+    "done": ("✓ done", "done"),
+    "idle": ("○ idle", "idle"),
+    "unknown": ("? unknown", "unknown"),
+    "starting": ("… starting", "unknown"),
+    "stopped": ("- stopped", "dim"),
+    "crashed": ("× CRASHED", "blocked"),
+}
+_STATE_CELLS = 10
+_AGE_CELLS = 4
+_MARGIN_CELLS = 4
+_MOST_IN_DETAIL = 10
+
+
+def state_of(agent: Record) -> str:
+    state: str = agent["status"] if agent["presence"] == "running" else agent["presence"]
+    return state if state in _STATES else "unknown"
+
+
+class TeamPanel:
+    def __init__(self, status: Record, selected: str, look: Look) -> None:
+        self._agents = status["agents"]
+        self._titles = {card["id"]: card["title"] for card in status["cards"]}
+        self._selected = selected
+        self._look = look
+
+    def title(self) -> str:
+        running = sum(agent["presence"] == "running" for agent in self._agents)
+        return "Team" if running == len(self._agents) else f"Team {running}/{len(self._agents)}"
+
+    def wanted_rows(self) -> int:
+        count = len(self._agents)
+        return 2 * count if count <= _MOST_IN_DETAIL else count + sum(map(_needs_owner, self._agents))
+
+    def rows(self, columns: int, room: int) -> list[Row]:
+        agents = self._agents
+        # When rows are short, they go first to the selected agent and to those who need the owner.
+        urgent = sorted(agents, key=lambda agent: (agent["name"] != self._selected, not _needs_owner(agent)))
+        names = [agent["name"] for agent in urgent]
+        hidden = names[max(0, room - 1) :] if len(names) > room else []
+        detailed = names if room >= 2 * len(names) else names[: max(0, room - len(names) - 1)]
+        rows = []
+        for agent in agents:
+            if agent["name"] not in hidden:
+                rows.append(self._headline(agent, columns))
+            if agent["name"] in detailed:
+                rows.append(self._detail(agent))
+        if hidden:
+            rows.append(Row([(f"    +{len(hidden)} more (Tab)", self._look.ink("dim"))], hidden[0]))
+        return rows[:room]
+
+    def _headline(self, agent: Record, columns: int) -> Row:
+        look, name = self._look, agent["name"]
+        word, colour = _STATES[state_of(agent)]
+        shows_age = columns >= 32
+        name_cells = max(4, min(18, columns - _MARGIN_CELLS - _STATE_CELLS - _AGE_CELLS * shows_age))
+        star = " ★" if agent["role"] == "lead" and name_cells > 7 else ""
+        shown = cut_name(name, name_cells - 1 - len(star)) + star
+        pieces = [
+            ("▸" if name == self._selected else " ", look.ink("accent")),
+            (look.portrait(name) + " ", Ink(look.colour(name))),
+            (
+                shown.ljust(name_cells),
+                Ink(look.theme["blocked"] if _needs_owner(agent) else look.colour(name), bold=True),
+            ),
+            (word.ljust(_STATE_CELLS), look.ink(colour, bold=_needs_owner(agent))),
+        ]
+        if shows_age and agent["since"] and not (age := clock.age(agent["since"])).endswith("s"):
+            pieces.append((age.rjust(_AGE_CELLS), look.ink("dim")))
+        return Row(pieces, name, name == self._selected)
+
+    def _detail(self, agent: Record) -> Row:
+        facts = [f"{agent['unread']} unread"] if agent["unread"] else []
+        if agent["subagents"]:
+            facts.append(counted(agent["subagents"], "helper"))
+        if agent["presence"] == "running" and not agent["hooks"]:
+            facts.append("no hooks")
+        explained = state_of(agent) == "blocked" and agent["detail"]
+        if explained:
+            facts.insert(0, agent["detail"][:200])
+        elif agent["task"]:
+            facts.append(f"{agent['task']} {self._titles.get(agent['task'], '')[:200]}")
+        else:
+            facts.append(" · ".join(filter(None, (agent["role"], agent["kind"]))))
+        text = " " * _MARGIN_CELLS + one_line(" · ".join(facts))
+        ink = self._look.ink("blocked" if explained else "dim")
+        return Row([(text, ink)], agent["name"], agent["name"] == self._selected)
+
+
+def _needs_owner(agent: Record) -> bool:
+    return state_of(agent) in ("blocked", "crashed")

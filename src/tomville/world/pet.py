@@ -1,0 +1,105 @@
+"""One pet: what it knows of its agent, where it is going, and what it has to say."""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+from tomville.world.geometry import Tile
+
+SPEECH_SECONDS = 3.2
+_SHORTEST_SPEECH = 1.4
+_MOST_SPEECHES = 3
+
+
+class Member(NamedTuple):
+    """An agent, as far as the world cares."""
+
+    name: str
+    is_lead: bool = False
+    present: bool = True
+    status: str = "unknown"
+    # How long it has had that status.
+    seconds: float = 0
+    task: str | None = None
+    tool: str = ""
+    unread: int = 0
+
+
+class Walk(NamedTuple):
+    """A position that is a function of time alone, so no frame rate can change it."""
+
+    tiles: list[Tile]
+    start: float
+    # Tiles a second. With `math.inf` the walk is over as it starts.
+    speed: float
+
+    @property
+    def end(self) -> float:
+        return self.start + (len(self.tiles) - 1) / self.speed
+
+    def covered(self, now: float) -> float:
+        return len(self.tiles) - 1 if now >= self.end else (now - self.start) * self.speed
+
+    def position(self, now: float) -> tuple[float, float]:
+        behind, share = divmod(self.covered(now), 1)
+        (x, y), (next_x, next_y) = self.tiles[int(behind)], self.tiles[int(behind) + (share > 0)]
+        return x + (next_x - x) * share, y + (next_y - y) * share
+
+    def cut_short(self, now: float) -> "Walk":
+        """The same walk, ending on the next whole tile."""
+        return self._replace(tiles=self.tiles[: math.ceil(self.covered(now)) + 1])
+
+
+class Errand(NamedTuple):
+    """A walk to somebody's desk, or with no host to the door, to say something there."""
+
+    host: str | None
+    words: str
+    card: str | None = None
+    letter: str | None = None
+
+
+class Speech(NamedTuple):
+    words: str
+    start: float
+    end: float
+
+
+class Pet:
+    def __init__(self, member: Member, tile: Tile, now: float) -> None:
+        self.member = member
+        self.status_since = now - member.seconds
+        self.walk = Walk([tile], now, math.inf)
+        # Where it stays when it has no errand. No other pet takes that tile.
+        self.place = tile
+        self.errands: deque[Errand] = deque()
+        self.asleep = False
+        self.strolls = 0
+        self.next_stroll = now
+        # It stands and talks until then, whatever happens.
+        self.busy_until = now
+        self.next_decision = now
+        self._speeches: list[Speech] = []
+
+    @property
+    def tile(self) -> Tile:
+        """Where it stands, or will when this walk ends."""
+        return self.walk.tiles[-1]
+
+    def say(self, words: str, now: float) -> None:
+        """Follows what it is saying already, which is cut short but stays long enough to be read."""
+        pending = [speech for speech in self._speeches if speech.end > now][: _MOST_SPEECHES - 1]
+        start = now
+        if pending:
+            start = max(now, pending[-1].start + _SHORTEST_SPEECH)
+            pending[-1] = pending[-1]._replace(end=start)
+        self._speeches = [*pending, Speech(words, start, start + SPEECH_SECONDS)]
+
+    def words(self, now: float) -> str:
+        return next((speech.words for speech in self._speeches if speech.start <= now < speech.end), "")
+
+    def interrupt(self, now: float) -> None:
+        """Makes it decide again as soon as it can. An errand that is under way is finished first."""
+        if not self.errands:
+            self.walk = self.walk.cut_short(now)
+        self.next_decision = max(now, self.walk.end, self.busy_until)

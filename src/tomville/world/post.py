@@ -1,0 +1,52 @@
+"""Envelopes: on their way, or lying on a desk until the message is delivered."""
+
+import math
+from dataclasses import dataclass
+
+from tomville.world.pet import Walk
+
+# A message that was delivered before its envelope got there still shows on the desk for a moment.
+_SHORTEST_LIE = 1.2
+
+
+@dataclass
+class Letter:
+    to: str
+    # What the recipient says on opening it.
+    answer: str
+    # Set when no pet carries it.
+    flight: Walk | None = None
+    lands: float = math.inf
+    delivered: float = math.inf
+
+    @property
+    def opens(self) -> float:
+        return max(self.lands + _SHORTEST_LIE, self.delivered)
+
+
+class Post:
+    """The store knows how many messages wait for an agent. This knows which are still crossing the room."""
+
+    def __init__(self) -> None:
+        self.letters: dict[str, Letter] = {}
+
+    def land(self, letter_id: str | None, now: float) -> None:
+        if letter_id in self.letters:
+            letter = self.letters[letter_id]
+            letter.lands = min(letter.lands, now)
+
+    def deliver(self, letter_id: str, now: float) -> None:
+        if letter := self.letters.get(letter_id):
+            letter.delivered = min(letter.delivered, now)
+
+    def next_to_open(self) -> tuple[float, str]:
+        return min(((letter.opens, key) for key, letter in self.letters.items()), default=(math.inf, ""))
+
+    def flights(self, now: float) -> list[Walk]:
+        return [letter.flight for letter in self.letters.values() if letter.flight and now < letter.lands]
+
+    def on_desk(self, name: str, unread: int, now: float) -> int:
+        for letter in self.letters.values():
+            if letter.to == name:
+                unread += (letter.lands <= now) - (letter.delivered > now)
+        return max(0, unread)
