@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from itertools import pairwise
 from typing import NamedTuple
 
 from tomville.art.colours import is_colour
@@ -89,7 +90,7 @@ def _grids(inked: list[int], *, coloured: bool) -> tuple[int, int, int]:
     end = inked[-1] + 1
     if not coloured:
         return inked[0], end, end + MOST_CELLS
-    gaps = [(after - before, before, after) for before, after in zip(inked, inked[1:], strict=False)]
+    gaps = [(after - before, before, after) for before, after in pairwise(inked)]
     gap, before, after = max(gaps, default=(0, 0, 0))
     if gap < 2:
         raise ValueError("there is a [palette], but no grid of colour letters beside the shape")

@@ -18,6 +18,7 @@ class Actor:
         self._ctx = ctx.acting_as(name)
 
     def do(self, action: str, **arguments: str) -> Any:
+        self._ctx.refresh_settings()
         return perform(self._ctx, action, **arguments)
 
     def tell(self, other: "Actor", text: str) -> None:

@@ -55,6 +55,7 @@ def story(ctx: Context) -> Strand:
         twist = _TWISTS[number % len(_TWISTS)]
         guests = [Actor(ctx, "gemini", "gemini")] if twist == "guest" else []
         for guest in guests:
+            owner.do("config set", key=f"agents.{guest.name}.kind", value=guest.name)
             guest.arrive("idle")
         yield from _round(owner, lead, workers + guests, PROJECTS[number % len(PROJECTS)], twist)
         for guest in guests:

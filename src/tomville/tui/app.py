@@ -1,27 +1,29 @@
-"""The Textual app: keys, taps, the timer, and actions that may be slow."""
+"""The Textual app: keys, taps and the timer."""
 
 import asyncio
 import os
+import shlex
 import shutil
-import threading
+import subprocess
 import time
-from collections.abc import Callable
-from contextlib import closing, suppress
-from typing import Any, ClassVar
+from contextlib import suppress
+from typing import ClassVar
 
 from textual import events
-from textual.app import App, ComposeResult
+from textual.app import App, ComposeResult, SuspendNotSupported
 from textual.binding import Binding, BindingType
 
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
-from tomville.base.errors import Problem, describe
+from tomville.base.errors import Problem
 from tomville.tui.keys import KEYS
+from tomville.tui.look import Record
 from tomville.tui.office import Office
+from tomville.tui.slow_actions import SlowActions
 from tomville.tui.view import CanvasView
 
 # How often the store is asked whether anything changed, however still the picture is.
-_POLL_SECONDS = 0.125
+_POLL_SECONDS = 0.17
 _STARTING_SECONDS = 600.0
 
 
@@ -36,7 +38,7 @@ class OfficeApp(App[None]):
         self.office = Office(ctx, *shutil.get_terminal_size(), colourless=colourless)
         self.office.changes()
         self._view = CanvasView(self.office.canvas, colourless=colourless)
-        self._under_way: set[str] = set()
+        self._slow_actions = SlowActions(ctx, self, on_failure=self._tell)
         self._last_tick = time.monotonic()
 
     def compose(self) -> ComposeResult:
@@ -83,39 +85,27 @@ class OfficeApp(App[None]):
 
     def action_open_pane(self) -> None:
         if self.office.selected:
-            self._perform_aside("open", lambda _: "", name=self.office.selected)
+            self._slow_actions.start("open", self._opened, name=self.office.selected)
         else:
             self._tell("Select an agent first: press Tab, or tap one.")
 
     def action_start_team(self) -> None:
         self.office.tell("Starting the team…", _STARTING_SECONDS)
         self._show()
-        self._perform_aside("up", _how_starting_went)
+        self._slow_actions.start("up", self._started, no_office=True)
 
-    def _perform_aside(self, action: str, outcome: Callable[[Any], str], **values: str) -> None:
-        """One at a time of each. The thread is a daemon, so that quitting never waits for a slow host."""
-        if action in self._under_way:
-            return
-        self._under_way.add(action)
-        loop = asyncio.get_running_loop()
+    def _opened(self, jump: Record) -> None:
+        """Outside tmux the office steps aside for it, and comes back when the owner detaches."""
+        attach = jump["attach"]
+        if attach and "TMUX" not in os.environ:
+            with suppress(SuspendNotSupported), self.suspend():
+                if subprocess.run(attach, check=False).returncode == 0:
+                    attach = None
+        self._tell(f"To see it: {shlex.join(attach)}" if attach else "")
 
-        def work() -> None:
-            try:
-                with closing(self._ville.reopened()) as own:
-                    said = outcome(perform(own, action, **values))
-            except Problem as problem:
-                said = problem.message
-            except OSError as error:
-                said = describe(error)
-            # The office may have been closed meanwhile.
-            with suppress(RuntimeError):
-                loop.call_soon_threadsafe(self.call_later, self._finish, action, said)
-
-        threading.Thread(target=work, name=action, daemon=True).start()
-
-    def _finish(self, action: str, said: str) -> None:
-        self._under_way.discard(action)
-        self._tell(said)
+    def _started(self, report: Record) -> None:
+        unsettled = [agent for agent in report["agents"] if agent["state"] in ("failed", "waiting")]
+        self._tell(" ".join(f"{agent['name']}: {agent['detail'].rstrip('.')}." for agent in unsettled))
 
     async def _keep_time(self) -> None:
         """Sleeps from frame to frame. Ticks that were missed are dropped, not made up for."""
@@ -133,10 +123,6 @@ class OfficeApp(App[None]):
     def _show(self) -> None:
         if self._view.is_attached:
             self._view.show(self.office.canvas, self.office.changes())
-
-
-def _how_starting_went(report: Any) -> str:
-    return ""
 
 
 def run_office(ctx: Context) -> None:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tomville.art.sprite_files import Run
 from tomville.art.widths import width
 from tomville.tui.arrangement import BAR
 from tomville.tui.canvas import Ink, Stamp
@@ -39,12 +40,19 @@ def _drawn(figure: Figure, low_desk: bool, look: Look) -> Drawn:
     top = area.y - (figure.pose == "jumping" and figure.frame % 2)
     frame = sprite.frames[figure.frame % len(sprite.frames) if figure.pose in ("walking", "typing") else 0]
     stamps = [
-        Stamp(left + run.x, top + run.y, run.text, Ink(run.colour or colour, bold=look.style == "ascii"))
+        Stamp(left + run.x, top + run.y, run.text, _ink(run, colour, look))
         for run in frame
         if top + run.y <= feet
     ]
     ear = left + max((run.x + width(run.text) for run in frame if run.y == 0), default=sprite.width)
     return Drawn(figure, area, low_desk and figure.at_desk, stamps, _extras(figure, area, ear, look))
+
+
+def _ink(run: Run, colour: str, look: Look) -> Ink:
+    if look.style == "ascii" and run.y == 0 and not run.colour:
+        # Thin letters would be lost against the furniture, so the face is a block of the agent's colour.
+        return look.chip(colour, bold=True)
+    return Ink(run.colour or colour)
 
 
 def _extras(figure: Figure, area: Rect, ear: int, look: Look) -> list[Stamp]:

@@ -62,7 +62,7 @@ def _in_pixels(plan: Plan, look: Look) -> list[Stamp]:
 
 
 def _woven(rug: str, x: int, y: int, width: int, height: int) -> str:
-    """The colour of a pixel of a rug. Its pattern changes only from cell to cell, so text looks right on it."""
+    """The colour of a pixel of a rug. Its pattern fills whole cells, so text looks right on it."""
     if x in (0, width - 1) or y in (0, height - 1):
         return f"{rug}_edge"
     return f"{rug}_pattern" if (x // 2 + y // 2) % 4 == 0 or (x // 2 - y // 2) % 4 == 0 else rug

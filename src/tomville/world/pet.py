@@ -9,6 +9,8 @@ from tomville.world.geometry import Tile
 SPEECH_SECONDS = 3.2
 _SHORTEST_SPEECH = 1.4
 _MOST_SPEECHES = 3
+# A pet with more to do than this would show old news, so further letters travel by themselves.
+_MOST_ERRANDS = 3
 
 
 class Member(NamedTuple):
@@ -85,6 +87,10 @@ class Pet:
     def tile(self) -> Tile:
         """Where it stands, or will when this walk ends."""
         return self.walk.tiles[-1]
+
+    @property
+    def is_free(self) -> bool:
+        return self.member.present and self.member.status != "blocked" and len(self.errands) < _MOST_ERRANDS
 
     def say(self, words: str, now: float) -> None:
         """Follows what it is saying already, which is cut short but stays long enough to be read."""

@@ -6,7 +6,7 @@ from tomville.art.props import Prop
 from tomville.world.geometry import Rect, Tile
 
 MOST_DESKS = 24
-SMALLEST_ROOM = (20, 14)
+SMALLEST_ROOM = (22, 14)
 
 
 class Placed(NamedTuple):

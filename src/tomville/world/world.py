@@ -16,8 +16,6 @@ Event = Mapping[str, Any]
 _FLYING = 24.0
 _VISIT_SECONDS = 1.8
 _DOORWAY_SECONDS = 0.5
-# A pet with more to do than this would show old news, so further letters travel by themselves.
-_MOST_ERRANDS = 3
 _MOST_LETTERS = 100
 
 
@@ -42,6 +40,7 @@ class World:
         self.now = 0.0
         self.still = still
         self.pets: dict[str, Pet] = {}
+        self.desks: dict[str, Desk] = {}
         self.post = Post()
         self.team = {member.name: member for member in team}
         # The agent that each open card is meant for, as far as events have told.
@@ -104,7 +103,7 @@ class World:
         """Whether the pet could go. One that cannot says its words where it is."""
         pet = self.pets.get(name or "")
         has_a_goal = errand.host is None or (errand.host in self.desks and errand.host != name)
-        if not (pet and has_a_goal and pet.member.present and len(pet.errands) < _MOST_ERRANDS):
+        if not (pet and has_a_goal and pet.is_free):
             self.say(name, errand.words)
             return False
         pet.interrupt(self.now)

@@ -1,0 +1,59 @@
+import threading
+from contextlib import closing
+
+import pytest
+
+from tomville.actions.context import scratch
+from tomville.actions.perform import perform
+from tomville.demo.script import VILLE_TOML, play, story
+from tomville.store import journal
+from tomville.tui.office import Office
+from tomville.world.scene import scene
+
+
+@pytest.fixture
+def ctx(tmp_path):
+    with closing(scratch(tmp_path, VILLE_TOML)) as made:
+        yield made
+
+
+def frames(ctx, seconds):
+    """The office twice a second, with no waiting."""
+    office = Office(ctx, 140, 40)
+    with closing(ctx.reopened()) as player:
+        pauses, due = story(player), 0
+        while office.world.now < seconds:
+            while due <= office.world.now:
+                due += next(pauses)
+            office.tick(0.5)
+            yield office
+
+
+def test_the_first_minute_tells_the_whole_story(ctx):
+    said, poses, waited = set(), set(), 0
+    for office in frames(ctx, 60):
+        now = scene(office.world)
+        said |= {figure.words for figure in now.figures}
+        poses |= {figure.pose for figure in now.figures}
+        waited += "claude2" in now.mail
+    handover = {"new card: T1", "T1 is yours", "checking the board…", "on it: T1", "T1 ready for review"}
+    assert said >= {"you: Add a login page, with tests", *handover, "T1 merged ✓", "T3 merged ✓"}
+    assert poses == {"standing", "walking", "typing", "jumping", "sleeping"}
+    assert waited >= 10
+    assert {figure.pose for figure in now.figures} == {"sleeping"}
+    assert perform(ctx, "status")["columns"] == {"todo": 0, "doing": 0, "review": 0, "done": 3}
+
+
+def test_later_rounds_bring_a_guest_rework_and_a_crash(ctx):
+    most_pets = max(len(office.world.pets) for office in frames(ctx, 280))
+    events = journal.since(ctx.store, 0)
+    assert most_pets == 5
+    assert any(event.get("previous") == "review" and event["column"] == "doing" for event in events)
+    assert any(event.get("reason") == "crashed" for event in events)
+
+
+def test_playing_ends_when_it_is_told_to(ctx):
+    stop = threading.Event()
+    stop.set()
+    play(ctx.reopened(), stop)
+    assert [agent["presence"] for agent in perform(ctx, "status")["agents"]] == ["running"] + ["stopped"] * 3

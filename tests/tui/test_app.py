@@ -1,0 +1,139 @@
+import asyncio
+import functools
+import threading
+
+from rich.cells import cell_len
+
+from tomville.base.errors import Problem
+from tomville.tui import slow_actions
+from tomville.tui.app import OfficeApp
+
+SIZE = (140, 40)
+
+
+def in_a_loop(test):
+    @functools.wraps(test)
+    def run(**fixtures):
+        asyncio.run(test(**fixtures))
+
+    return run
+
+
+def lines(app):
+    return [strip.text for strip in app.screen._compositor.render_strips()]
+
+
+async def sees(pilot, text):
+    """Waits for the text, and gives its place."""
+    async with asyncio.timeout(30):
+        while True:
+            await pilot.pause()
+            for y, line in enumerate(lines(pilot.app)):
+                if text in line:
+                    return cell_len(line[: line.index(text)]), y
+
+
+@in_a_loop
+async def test_tab_goes_first_to_a_blocked_agent_and_then_round_the_team(ville_of):
+    app = OfficeApp(ville_of(boss="working", ann="blocked", bob=None).ctx)
+    async with app.run_test(size=SIZE) as pilot:
+        visited = []
+        for key in ("tab", "tab", "tab", "shift+tab", "escape"):
+            await pilot.press(key)
+            visited.append(app.office.selected)
+        assert visited == ["ann", "bob", "boss", "bob", ""]
+
+
+@in_a_loop
+async def test_a_tap_selects_a_pet_or_a_row_and_the_floor_selects_nobody(ville_of):
+    app = OfficeApp(ville_of(boss="working", ann="working").ctx)
+    async with app.run_test(size=SIZE) as pilot:
+        await sees(pilot, "LOUNGE")
+        x, y = app.office.world.desks["ann"].seat
+        for place, selected in (((2 * x, y), "ann"), (await sees(pilot, "boss ★"), "boss"), ((2, 30), "")):
+            await pilot.click(offset=place)
+            assert app.office.selected == selected
+
+
+@in_a_loop
+async def test_f_s_and_t_change_the_picture_and_are_saved(ville_of):
+    ville = ville_of(boss="working")
+    async with OfficeApp(ville.ctx).run_test(size=SIZE) as pilot:
+        await pilot.press("f", "S")
+        await pilot.click(offset=await sees(pilot, "night"))
+        for text in ("15 fps", "=^^=", "game-boy"):
+            await sees(pilot, text)
+    ville.other.refresh_settings()
+    assert [ville.other.settings[key] for key in ("fps", "style", "theme")] == [15, "ascii", "game-boy"]
+
+
+@in_a_loop
+async def test_help_opens_and_closes_and_q_quits(ville_of):
+    app = OfficeApp(ville_of(boss="working").ctx)
+    async with app.run_test(size=(80, 24)) as pilot:
+        await pilot.press("question_mark")
+        await sees(pilot, "Next frame rate")
+        await pilot.press("escape")
+        assert "Next frame rate" not in "".join(lines(app))
+        await pilot.press("q")
+    assert app.return_code == 0
+
+
+@in_a_loop
+async def test_a_change_in_the_ville_reaches_the_screen(ville_of):
+    ville = ville_of(boss="working")
+    app = OfficeApp(ville.ctx)
+    async with app.run_test(size=SIZE) as pilot:
+        ville["boss"].become("blocked", "may I push?")
+        await sees(pilot, "may I push?")
+        await pilot.resize_terminal(80, 50)
+        await sees(pilot, "LOUNGE")
+        assert [cell_len(line) for line in lines(app)] == [80] * 50
+
+
+@in_a_loop
+async def test_keys_answer_while_the_jump_to_a_pane_hangs(ville_of, monkeypatch):
+    asked, release = [], threading.Event()
+
+    def slow_host(ctx, action, **values):
+        asked.append((action, values))
+        release.wait()
+        raise Problem("no_pane", "The pane is gone.")
+
+    monkeypatch.setattr(slow_actions, "perform", slow_host)
+    app = OfficeApp(ville_of(boss="working", ann="working").ctx)
+    async with app.run_test(size=SIZE) as pilot:
+        await pilot.press("tab", "enter", "enter", "tab")
+        assert app.office.selected == "ann"
+        release.set()
+        await sees(pilot, "The pane is gone.")
+    assert asked == [("open", {"name": "boss"})]
+
+
+@in_a_loop
+async def test_an_empty_office_offers_u_which_starts_the_team(ville_of, monkeypatch):
+    ville = ville_of(boss=None)
+
+    def start(ctx, action, **values):
+        assert (action, values) == ("up", {"no_office": True})
+        assert threading.current_thread() is not threading.main_thread()
+        ville["boss"].arrive("working")
+        return {"agents": [{"name": "ann", "state": "failed", "detail": "codex is not installed"}]}
+
+    monkeypatch.setattr(slow_actions, "perform", start)
+    app = OfficeApp(ville.ctx)
+    async with app.run_test(size=SIZE) as pilot:
+        await sees(pilot, "Press  U  to start the team")
+        await pilot.press("u")
+        await sees(pilot, "● working")
+        await sees(pilot, "ann: codex is not installed.")
+        assert "Nobody is in" not in "".join(lines(app))
+
+
+@in_a_loop
+async def test_enter_says_why_it_cannot_jump(ville_of):
+    async with OfficeApp(ville_of(boss="working").ctx).run_test(size=SIZE) as pilot:
+        await pilot.press("enter")
+        await sees(pilot, "Select an agent first")
+        await pilot.press("tab", "enter")
+        assert await sees(pilot, "boss is scripted")

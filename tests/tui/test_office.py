@@ -1,0 +1,166 @@
+import re
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from tomville.base.paths import config_dir
+from tomville.tui.office import Office
+
+AWKWARD = "[bold red]x[/] \x1b[2J\x1b]0;t\x07 \u26a0\ufe0f \U0001f6cb 🧑\u200d💻 日本語 \u202e\t\n"
+STATUSES = ("working", "blocked", "done", "idle", "unknown")
+
+
+def screen(office, seconds=0):
+    office.tick(0)
+    office.tick(seconds)
+    office.changes()
+    return "\n".join(office.canvas.lines())
+
+
+def where(office, text):
+    lines = screen(office).splitlines()
+    return next((cell_len(line[: line.index(text)]), y) for y, line in enumerate(lines) if text in line)
+
+
+def crowd(count):
+    return {f"agent{number}": STATUSES[number % 5] for number in range(count)}
+
+
+@settings(
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(
+    st.tuples(st.integers(0, 200), st.integers(0, 60)),
+    st.sampled_from(["auto", "landscape", "portrait"]),
+    st.integers(1, 8),
+    st.text(max_size=40),
+    st.booleans(),
+)
+def test_every_row_has_the_screens_width_whatever_it_holds(ville_of, size, layout, count, text, colourless):
+    ville = ville_of(f'layout = "{layout}"', **{"a" * 32: "working"}, **crowd(count))
+    office = Office(ville.ctx, *size, colourless=colourless)
+    lead, words = ville["a" * 32], text + AWKWARD
+    lead.do("task new", title=words)
+    lead.tell(ville["agent0"], words)
+    ville["agent0"].become("blocked", words.encode(errors="replace").decode())
+    office.tell(words)
+    office.select_next(1)
+    for seconds in (0, 1, 2, 2):
+        office.show_help(seconds == 1)
+        assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", screen(office, seconds))
+        assert [cell_len(line) for line in office.canvas.lines()] == [size[0]] * size[1]
+
+
+def test_markup_in_a_title_is_shown_as_it_was_written(ville_of):
+    ville = ville_of(boss="working")
+    ville["boss"].do("task new", title="[b]x[/b]")
+    assert "T1 [b]x[/b]" in screen(Office(ville.ctx, 140, 40))
+
+
+def test_every_state_is_told_in_words(ville_of):
+    ville = ville_of(**crowd(5), gone=None, broken="working")
+    ville["broken"].leave(crashed=True)
+    shown = screen(Office(ville.ctx, 140, 40, colourless=True))
+    words = ("working", "BLOCKED", "done", "idle", "unknown", "stopped", "CRASHED")
+    for name, word in zip([*crowd(5), "gone", "broken"], words, strict=True):
+        assert re.search(rf"{name} .*\W {word}", shown)
+    assert "2 need you" in shown
+
+
+def test_a_card_is_in_its_agents_colour_and_moves_with_its_column(ville_of):
+    ville = ville_of('[pets.ann]\ncolor = "#ff8800"', boss="working", ann="working")
+    office = Office(ville.ctx, 140, 40)
+    ville["boss"].do("task new", title="Paint", agent="ann")
+    for column in ("todo", "doing", "review", "done"):
+        ville["ann"].do("task move", id="T1", column=column)
+        x, y = where(office, f"{column.upper()} 1")
+        assert where(office, "T1 Paint") == (x + 1, y + 1)
+        assert "#ff8800" in office.canvas.rows[y + 1][x + 1][1]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (140, 40), (200, 60)])
+def test_all_24_desks_keep_their_names_among_the_bubbles(ville_of, size):
+    ville = ville_of(**crowd(24))
+    office = Office(ville.ctx, *size)
+    for name in crowd(24):
+        ville[name].do("task take", id=ville[name].do("task new", title="Job")["id"])
+    screen(office, 0.5)
+    room = "\n".join(
+        "".join(text for text, _ in row[: office.world.plan.width * 2]) for row in office.canvas.rows
+    )
+    assert "new card" in room
+    assert [name for name in crowd(24) if name not in room] == []
+
+
+def test_agents_without_a_row_are_counted_and_the_blocked_keep_theirs(ville_of):
+    ville = ville_of(**{f"agent{number}": "working" for number in range(39)}, last="blocked")
+    office = Office(ville.ctx, 80, 24)
+    assert re.search(r"last .*BLOCKED", screen(office))
+    assert re.search(r"\+\d+ more", screen(office))
+    office.select("agent38")
+    assert re.search(r"▸.* agent38", screen(office))
+
+
+def test_the_sidebar_moves_under_the_room_when_the_screen_turns(ville_of):
+    office = Office(ville_of(boss="working").ctx, 140, 40)
+    assert where(office, "Team")[0] > where(office, "LOUNGE")[0]
+    office.resize(80, 60)
+    assert where(office, "Team")[1] > where(office, "LOUNGE")[1]
+
+
+def test_a_screen_too_small_for_the_room_still_lists_the_team(ville_of):
+    shown = screen(Office(ville_of(boss="blocked").ctx, 36, 12))
+    assert "BLOCKED" in shown
+    assert "LOUNGE" not in shown
+
+
+def test_a_sleeping_office_changes_once_a_second_and_shows_news_on_the_next_tick(ville_of):
+    ville = ville_of("idle_sleep_seconds = 0", boss="idle", ann="idle")
+    office = Office(ville.ctx, 140, 40)
+    screen(office)
+    changed = 0
+    for _ in range(80):
+        office.tick(0.125)
+        changed += bool(office.changes())
+    assert changed == 10
+    ville["ann"].become("blocked", "may I?")
+    assert "may I?" in screen(office)
+
+
+def test_the_past_is_listed_but_not_acted_out(ville_of):
+    ville = ville_of(boss="working", ann="working")
+    ville["boss"].tell(ville["ann"], "old news")
+    office = Office(ville.ctx, 140, 40)
+    assert "boss → ann: old news" in screen(office)
+    assert "📩" in screen(office)
+    assert not office.world.pets["boss"].errands
+
+
+def test_an_agent_added_to_the_settings_gets_a_desk(ville_of):
+    ville = ville_of(boss="working")
+    office = Office(ville.ctx, 140, 40)
+    ville["owner"].do("config set", key="agents.newcomer.kind", value="codex")
+    assert screen(office, 31).count("newcomer") == 2
+
+
+def test_broken_settings_are_reported_and_the_office_goes_on(ville_of):
+    ville = ville_of(boss="working")
+    office = Office(ville.ctx, 140, 40)
+    ville.ctx.ville.settings_file.write_text("[[[")
+    ville["boss"].become("blocked")
+    assert "BLOCKED" in screen(office)
+    assert any("ville.toml" in entry.text for entry in office.feed.entries)
+
+
+def test_a_pet_that_fails_the_width_check_is_drawn_in_ascii_with_a_note(ville_of):
+    (folder := config_dir() / "sprites/coder").mkdir(parents=True)
+    (folder / "emoji.txt").write_text("🧑\u200d💻\n")
+    (folder / "ascii.txt").write_text("<oo>\n")
+    shown = screen(Office(ville_of('[pets.boss]\nsprite = "coder"', boss="working").ctx, 140, 40))
+    assert "<oo>" in shown
+    assert "Skipped coder/emoji.txt" in shown

@@ -1,0 +1,151 @@
+import pytest
+
+from tests.world.stories import card_event, change, deliver, figure, place, send, until_it_says, world_of
+from tomville.world.scene import scene, seconds_unchanged
+
+
+def test_a_working_pet_types_at_its_desk_and_thinks_of_its_task():
+    world = world_of(boss="idle", ann="idle")
+    change(world, "ann", status="working", task="T1", tool="Edit")
+    assert figure(world, "ann").pose == "walking"
+    world.advance(15)
+    assert place(world, "ann") == world.desks["ann"].seat
+    assert (figure(world, "ann").pose, figure(world, "ann").thought) == ("typing", "T1 · Edit")
+
+
+@pytest.mark.parametrize(("status", "pose"), [("blocked", "jumping"), ("unknown", "standing")])
+def test_a_blocked_or_unknown_pet_stays_where_it_is(status, pose):
+    world = world_of(boss="working", ann="done")
+    before = place(world, "ann")
+    change(world, "ann", status=status)
+    world.advance(100)
+    assert (place(world, "ann"), figure(world, "ann").pose) == (before, pose)
+
+
+def test_a_done_pet_takes_its_card_to_the_review_zone():
+    world = world_of(boss="working", ann="working")
+    change(world, "ann", status="done", task="T1")
+    world.advance(15)
+    assert world.plan.review.area.holds(*place(world, "ann"))
+    assert figure(world, "ann").card == "T1"
+
+
+def test_an_idle_pet_strolls_in_the_lounge_and_then_sleeps():
+    world = world_of(boss="idle")
+    seen = set()
+    for _ in range(59):
+        world.advance(1)
+        assert figure(world, "boss").pose != "sleeping"
+        seen.add(place(world, "boss"))
+    world.advance(15)
+    assert len(seen & set(world.plan.lounge.spots)) > 1
+    assert figure(world, "boss").pose == "sleeping"
+
+
+def test_a_sleeping_office_needs_one_frame_a_second_and_wakes_at_once():
+    world = world_of(boss="idle", ann="idle")
+    world.advance(100)
+    assert seconds_unchanged(world) == 1
+    change(world, "ann", status="working")
+    assert seconds_unchanged(world) == 0
+
+
+def test_a_pet_comes_and_goes_by_the_door_and_its_desk_stays():
+    world = world_of(boss="working")
+    change(world, "ann", status="working")
+    assert (place(world, "ann"), scene(world).door_open) == (world.plan.doormat, True)
+    world.advance(15)
+    change(world, "ann", present=False)
+    world.advance(world.pets["ann"].walk.end - world.now - 0.01)
+    assert scene(world).door_open
+    world.advance(1)
+    assert figure(world, "ann") is None
+    assert "ann" in world.desks
+
+
+def test_the_handover_has_its_six_steps():
+    world = world_of(boss="working", ann="working")
+    card_event(world, "created", "todo", "ann", "boss")
+    assert figure(world, "boss").words == "new card: T1"
+    send(world, "boss", "ann", "Please take T1 now")
+    assert until_it_says(world, "boss", "T1 is yours") == world.desks["ann"].visit
+    deliver(world, "ann")
+    until_it_says(world, "ann", "checking the board…")
+    card_event(world, "taken", "doing", "ann", "ann")
+    assert until_it_says(world, "ann", "on it: T1") == world.desks["ann"].seat
+    card_event(world, "moved", "review", "ann", "ann")
+    assert until_it_says(world, "ann", "T1 ready for review") == world.desks["boss"].visit
+    card_event(world, "moved", "done", "ann", "boss")
+    assert until_it_says(world, "boss", "T1 merged ✓") == world.desks["boss"].seat
+
+
+def test_a_message_about_somebody_elses_card_is_only_quoted():
+    world = world_of(boss="working", ann="working", bob="working")
+    card_event(world, "created", "todo", "bob", "boss")
+    send(world, "boss", "ann", "Leave T1 alone")
+    assert until_it_says(world, "boss", "Leave T1 alone") == world.desks["ann"].visit
+
+
+def test_an_envelope_is_carried_and_lies_on_the_desk_until_it_is_delivered():
+    world = world_of(boss="working", ann="working")
+    send(world, "boss", "ann")
+    assert (figure(world, "boss").has_letter, scene(world).mail) == (True, {})
+    world.advance(600)
+    assert (figure(world, "boss").has_letter, scene(world).mail) == (False, {"ann": 1})
+    deliver(world, "ann")
+    assert scene(world).mail == {}
+
+
+def test_the_owners_mail_comes_in_at_the_door():
+    world = world_of(boss="working")
+    send(world, "owner", "boss")
+    assert scene(world).flying_letters == [world.plan.doormat]
+    world.advance(10)
+    assert (scene(world).flying_letters, scene(world).mail) == ([], {"boss": 1})
+
+
+def test_mail_for_the_owner_is_taken_to_the_door():
+    world = world_of(boss="working")
+    send(world, "boss", "owner", "All done")
+    assert until_it_says(world, "boss", "owner: All done") == world.plan.doormat
+
+
+def test_a_flood_of_messages_does_not_keep_the_sender_walking():
+    world = world_of(boss="working", ann="working")
+    for number in range(300):
+        send(world, "boss", "ann", id=f"m{number}")
+    world.advance(20)
+    assert (figure(world, "boss").pose, scene(world).mail) == ("typing", {"ann": 300})
+
+
+def test_a_blocked_pet_runs_no_errands_and_its_letter_still_arrives():
+    world = world_of(boss="blocked", ann="working")
+    send(world, "boss", "ann")
+    world.advance(1)
+    assert figure(world, "boss").pose == "jumping"
+    world.advance(10)
+    assert scene(world).mail == {"ann": 1}
+
+
+def test_a_still_pet_is_at_its_place_at_once_and_never_changes_frame():
+    world = world_of(still=True, boss="idle")
+    change(world, "boss", status="working")
+    first = scene(world)
+    world.advance(0.5)
+    assert place(world, "boss") == world.desks["boss"].seat
+    assert scene(world) == first
+
+
+def test_running_agents_get_the_desks_when_there_are_too_few():
+    world = world_of(**{f"agent{number}": "working" for number in range(30)})
+    assert len(world.pets) == len(world.desks) == 24
+    change(world, "agent1", present=False)
+    assert "agent24" in world.pets
+    assert "agent1" not in world.desks
+
+
+def test_an_event_of_an_unknown_type_changes_nothing():
+    world = world_of(boss="working")
+    before = scene(world)
+    world.hear({"type": "weather.changed"})
+    assert scene(world) == before
