@@ -100,7 +100,7 @@ def demo_at(seconds: float, width: int, height: int, **options: str) -> list[lis
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--at", type=float, default=30, help="seconds into the demo")
+    parser.add_argument("--at", type=float, default=28.3, help="seconds into the demo")
     parser.add_argument("--size", type=int, nargs=2, default=(140, 40), metavar=("COLUMNS", "ROWS"))
     parser.add_argument("--style", default="emoji")
     parser.add_argument("--theme", default="night")

@@ -1,6 +1,6 @@
 import pytest
 
-from tomville.art.colours import brightness, is_colour
+from tomville.art.colours import brightness, is_colour, nearest_of_256
 from tomville.art.props import props
 from tomville.art.themes import DEFAULT_THEME, load_theme, theme_names
 from tomville.art.widths import width
@@ -14,6 +14,11 @@ def test_a_theme_has_every_colour_and_readable_text(name):
     assert all(map(is_colour, theme.colours.values()))
     for text in ("text", "dim", "working", "blocked", "done", "idle", "unknown"):
         assert brightness(theme[text]) - brightness(theme["panel"]) > 0.3, text
+
+
+@pytest.mark.parametrize(("colour", "number"), [("#ff8700", 208), ("#000000", 16), ("#2b2b40", 236)])
+def test_a_256_colour_terminal_gets_the_nearest_colour_or_grey(colour, number):
+    assert nearest_of_256(colour) == number
 
 
 def test_an_unknown_theme_is_refused_with_the_choices():

@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from typing import ClassVar
 
+from rich.color import ColorSystem
 from textual import events
 from textual.app import App, ComposeResult, SuspendNotSupported
 from textual.binding import Binding, BindingType
@@ -22,9 +23,9 @@ from tomville.tui.office import Office
 from tomville.tui.slow_actions import SlowActions
 from tomville.tui.view import CanvasView
 
-# How often the store is asked whether anything changed, however still the picture is.
-_POLL_SECONDS = 0.17
 _STARTING_SECONDS = 600.0
+# In 16 colours the furniture melts into the floor, so such a terminal gets the line drawing.
+_ENOUGH_COLOURS = {"truecolor": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT}
 
 
 class OfficeApp(App[None]):
@@ -32,12 +33,15 @@ class OfficeApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding(key.names, key.action, priority=True) for key in KEYS]
 
     def __init__(self, ctx: Context) -> None:
-        colourless = bool(os.environ.get("NO_COLOR"))
+        if os.environ.get("TMUX"):
+            # tmux takes any colour and fits it to the terminal outside, but old ones do not say so.
+            os.environ.setdefault("COLORTERM", "truecolor")
         super().__init__()
+        colours = None if self.no_color else _ENOUGH_COLOURS.get(self.console.color_system or "")
         self._ville = ctx
-        self.office = Office(ctx, *shutil.get_terminal_size(), colourless=colourless)
+        self.office = Office(ctx, *shutil.get_terminal_size(), colourless=colours is None)
         self.office.changes()
-        self._view = CanvasView(self.office.canvas, colourless=colourless)
+        self._view = CanvasView(self.office.canvas, colours)
         self._slow_actions = SlowActions(ctx, self, on_failure=self._tell)
         self._last_tick = time.monotonic()
 
@@ -110,7 +114,7 @@ class OfficeApp(App[None]):
     async def _keep_time(self) -> None:
         """Sleeps from frame to frame. Ticks that were missed are dropped, not made up for."""
         while True:
-            await asyncio.sleep(max(0.001, min(_POLL_SECONDS, self.office.seconds_to_next_frame())))
+            await asyncio.sleep(self.office.seconds_to_next_tick())
             now = time.monotonic()
             self.office.tick(now - self._last_tick)
             self._last_tick = now

@@ -49,7 +49,7 @@ def _drawn(figure: Figure, low_desk: bool, look: Look) -> Drawn:
 
 
 def _ink(run: Run, colour: str, look: Look) -> Ink:
-    if look.style == "ascii" and run.y == 0 and not run.colour:
+    if run.text.isascii() and run.y == 0 and not run.colour:
         # Thin letters would be lost against the furniture, so the face is a block of the agent's colour.
         return look.chip(colour, bold=True)
     return Ink(run.colour or colour)

@@ -25,9 +25,12 @@ from tomville.world.scene import seconds_unchanged
 from tomville.world.shapes import shape_named
 from tomville.world.world import World
 
-FRAME_RATES = (5, 10, 15, 30)
-NOTICE_SECONDS = 6.0
+_FRAME_RATES = (5, 10, 15, 30)
+_NOTICE_SECONDS = 6.0
 
+# How often the store is asked whether anything changed, however still the picture is.
+_POLL_SECONDS = 0.1
+_SLEEPY_POLL_SECONDS = 0.15
 # Ages, and messages that have waited too long, change with no event to say so.
 _RECHECK_SECONDS = 30.0
 _RETRY_SECONDS = 2.0
@@ -79,8 +82,9 @@ class Office:
     def changes(self) -> list[Span]:
         return self.canvas.settle()
 
-    def seconds_to_next_frame(self) -> float:
-        return self._next_frame - self.world.now
+    def seconds_to_next_tick(self) -> float:
+        poll = _SLEEPY_POLL_SECONDS if self.world.all_asleep else _POLL_SECONDS
+        return max(0.001, min(poll, self._next_frame - self.world.now))
 
     def resize(self, width: int, height: int) -> None:
         if (width, height) != (self._screen.width, self._screen.height):
@@ -90,7 +94,7 @@ class Office:
             self._rebuild()
 
     def cycle(self, setting: str) -> None:
-        known: dict[str, Any] = {"fps": FRAME_RATES, "style": STYLES, "theme": theme_names()}
+        known: dict[str, Any] = {"fps": _FRAME_RATES, "style": STYLES, "theme": theme_names()}
         values, current = known[setting], self.choices[setting]
         self.choices[setting] = values[(values.index(current) + 1) % len(values) if current in values else 0]
         self.look.style, self.look.theme = self.choices["style"], load_theme(self.choices["theme"])
@@ -114,7 +118,7 @@ class Office:
         self.help_shown = shown
         self._draw_all()
 
-    def tell(self, text: str, seconds: float = NOTICE_SECONDS) -> None:
+    def tell(self, text: str, seconds: float = _NOTICE_SECONDS) -> None:
         """Shows a notice for a while. An empty one takes the last away."""
         self._notice, self._notice_ends = text, self.world.now + seconds + len(text) / 40
         self._draw_all()

@@ -54,7 +54,7 @@ def seconds_unchanged(world: World) -> float:
     now, pets = world.now, world.pets.values()
     if world.post.flights(now) or any(now < pet.walk.end for pet in pets):
         return 0
-    beat = SLEEPING_BEAT if all(pet.asleep for pet in pets) else BEAT
+    beat = SLEEPING_BEAT if world.all_asleep else BEAT
     return min([beat - now % beat, *(pet.next_decision - now for pet in pets)])
 
 

@@ -54,6 +54,10 @@ class World:
     def lead(self) -> str | None:
         return next((name for name, member in self.team.items() if member.is_lead), None)
 
+    @property
+    def all_asleep(self) -> bool:
+        return all(pet.asleep for pet in self.pets.values())
+
     def resize(self, size: tuple[int, int]) -> None:
         if (plan := self._plan_for(size)) != self.plan:
             self._furnish(plan)
