@@ -1,0 +1,106 @@
+"""An action is declared once, as a typed function. Its command, help and schema all come from that.
+
+Parameters before `*` are the command's positional arguments and those after it are its options. Each is
+`Annotated[type, "what it is"]`, with `WORDS` or `Bare(...)` after that where it applies.
+"""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, get_args, get_origin
+
+Who = Literal["anyone", "owner", "lead", "lead_or_newcomer"]
+# What an action changes. A dry run undoes "store" by itself; an "outside" action must heed `ctx.dry_run`.
+Writes = Literal["", "store", "outside"]
+
+REQUIRED: Any = object()
+# Marks a last positional text that may be typed without quotes.
+WORDS = object()
+
+
+class Bare:
+    """Marks an option whose value may be left out, as in `--watch` for `--watch 2`."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+class Param(NamedTuple):
+    name: str
+    kind: type
+    meaning: str
+    default: Any
+    positional: bool
+    choices: tuple[str, ...]
+    takes_words: bool
+    bare: Bare | None
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    @property
+    def label(self) -> str:
+        """As it is written in a usage line."""
+        return self.name.upper() if self.positional else self.flag
+
+
+class Action(NamedTuple):
+    name: str
+    # Returns plain data, or an iterator of it for a stream.
+    function: Callable[..., Any]
+    text: Callable[[Any], str]
+    who: Who
+    writes: Writes
+    examples: tuple[str, ...]
+    # Whether a result, though it is shown, means exit code 1.
+    failed: Callable[[Any], bool] | None
+
+    @property
+    def summary(self) -> str:
+        return (self.function.__doc__ or "").partition("\n")[0]
+
+    @property
+    def details(self) -> str:
+        return " ".join((self.function.__doc__ or "").partition("\n")[2].split())
+
+    @property
+    def params(self) -> list[Param]:
+        """Read from the function itself: `inspect` costs more to import than a whole command may."""
+        code = self.function.__code__
+        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        positional = names[: code.co_argcount]
+        defaults = dict(zip(reversed(positional), reversed(self.function.__defaults__ or ()), strict=False))
+        defaults |= self.function.__kwdefaults__ or {}
+        hints = self.function.__annotations__
+        return [
+            _param(name, hints[name], defaults.get(name, REQUIRED), name in positional) for name in names[1:]
+        ]
+
+
+def action(
+    name: str,
+    *,
+    text: Callable[[Any], str],
+    examples: tuple[str, ...],
+    who: Who = "anyone",
+    writes: Writes = "",
+    failed: Callable[[Any], bool] | None = None,
+) -> Callable[[Callable[..., Any]], Action]:
+    return lambda function: Action(name, function, text, who, writes, examples, failed)
+
+
+def _param(name: str, hint: Any, default: Any, positional: bool) -> Param:
+    kind, meaning, *marks = get_args(hint)
+    if type(None) in get_args(kind):
+        kind = get_args(kind)[0]
+    choices = get_args(kind) if get_origin(kind) is Literal else ()
+    bare = next((mark for mark in marks if isinstance(mark, Bare)), None)
+    return Param(
+        name,
+        str if choices else get_origin(kind) or kind,
+        meaning,
+        default,
+        positional,
+        choices,
+        WORDS in marks,
+        bare,
+    )

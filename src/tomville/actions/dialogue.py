@@ -1,0 +1,28 @@
+"""How an action speaks to whoever called it, apart from its result."""
+
+from typing import NamedTuple
+
+
+class Program(NamedTuple):
+    argv: list[str]
+    env: dict[str, str]
+    folder: str
+
+
+class Dialogue:
+    """Nobody is listening. A front end that has a person to ask overrides it."""
+
+    can_ask = False
+    # Set by an action to have this process become another program once the result is shown.
+    # Only the command line obeys it, and only an action that has seen `can_become` may set it.
+    successor: Program | None = None
+    can_become = False
+
+    def tell(self, text: str) -> None:
+        """Progress and warnings."""
+
+    def ask(self, question: str, default: str) -> str:
+        return default
+
+    def confirm(self, question: str, *, default: bool) -> bool:
+        return default

@@ -1,0 +1,95 @@
+"""The list of apps. It holds only names, so that a command loads nothing but its own module."""
+
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from tomville.actions.declare import Action
+from tomville.base.errors import WrongUsage
+from tomville.base.text import suggestion
+
+
+class App(NamedTuple):
+    package: str
+    # Its heading in `tmv --help`.
+    heading: str
+    # Each command's first word, and the app's module that declares its actions.
+    commands: dict[str, str]
+    # Numbered across all apps. A released one is never edited: add the next.
+    migrations: tuple[str, ...] = ()
+
+
+APPS = (
+    App(
+        "team",
+        "Your team",
+        {
+            "new": "new",
+            "up": "up",
+            "down": "down",
+            "run": "run",
+            "claude": "run",
+            "codex": "run",
+            "open": "jump",
+        },
+    ),
+    App("agents", "", {}, ("002_agents.sql",)),
+    App("overview", "Look", {"status": "status", "doctor": "doctor"}),
+    App("tasks", "Work together", {"task": "actions"}, ("003_tasks.sql",)),
+    App(
+        "messages",
+        "Work together",
+        {"send": "send", "inbox": "read", "conversation": "read", "channel": "channels"},
+        ("004_messages.sql",),
+    ),
+    App(
+        "system",
+        "Inspect and adjust",
+        {"config": "config", "log": "log", "keeper": "keeper", "schema": "schema"},
+    ),
+)
+
+ALIASES = {"init": "new", "message": "send", "task claim": "task take", "task status": "task move"}
+
+# These touch only the ville, so an agent may run them without being asked.
+EVERYDAY_COMMANDS = ("task", "send", "message", "inbox", "conversation", "channel", "status", "schema")
+
+COMMANDS = {
+    word: f"tomville.apps.{app.package}.{module}" for app in APPS for word, module in app.commands.items()
+}
+
+
+def migrations() -> list[str]:
+    numbered = sorted((name, app.package) for app in APPS for name in app.migrations)
+    return ["store/001_journal.sql", *(f"apps/{package}/{name}" for name, package in numbered)]
+
+
+def actions_of(word: str) -> dict[str, Action]:
+    """The actions whose command starts with this word, by name."""
+    if word not in COMMANDS:
+        near = suggestion(word, [*COMMANDS, *ALIASES])
+        raise WrongUsage(f"There is no command `{word}`.{near} `tmv --help` lists them.")
+    declared = [value for value in vars(import_module(COMMANDS[word])).values() if isinstance(value, Action)]
+    return {action.name: action for action in declared if action.name.partition(" ")[0] == word}
+
+
+def find(name: str) -> Action:
+    name = ALIASES.get(name, name)
+    word = name.partition(" ")[0]
+    actions = actions_of(word)
+    if name not in actions:
+        raise WrongUsage(
+            f"There is no command `{name}`.{suggestion(name, list(actions))} See `tmv {word} --help`."
+        )
+    return actions[name]
+
+
+def all_actions() -> list[Action]:
+    return [action for word in COMMANDS for action in actions_of(word).values()]
+
+
+def provided(module: str, name: str) -> list[Any]:
+    """`name` from each app that has such a module: `jobs` for the keeper, `checks` for the doctor."""
+    from importlib.util import find_spec
+
+    paths = [f"tomville.apps.{app.package}.{module}" for app in APPS]
+    return [getattr(import_module(path), name) for path in paths if find_spec(path)]

@@ -1,0 +1,81 @@
+"""Works out which agent a hook speaks for, and seats one that is new."""
+
+import os
+
+from tomville.actions import callers
+from tomville.actions.context import Context
+from tomville.apps.agents import presence
+from tomville.base import environment, limits
+from tomville.base.processes import Process, identify
+from tomville.hosts import seats
+from tomville.hosts.panes import current_pane
+from tomville.hosts.seats import Seat
+from tomville.runtimes.events import HookEvent
+
+
+def speaker(ctx: Context, kind: str, event: HookEvent) -> str:
+    """The agent's name; empty if the event is to be ignored."""
+    pid = environment.claude_pid() if kind == "claude" else None
+    cli = identify(pid) if pid else None
+    name = callers.named_by_environment(ctx)
+    seat = seats.load(ctx.ville, name) if name else _seat_of(ctx, cli, event)
+    if seat and _is_nested(seat, kind, cli, event):
+        return ""
+    if not seat or not presence.of(ctx, seat.name) or (seat.process and not seat.is_alive()):
+        # The last hooks of an agent that we launched can arrive after it has gone.
+        is_echo = environment.SEAT in os.environ and not (seat and seat.is_alive())
+        if event.name == "SessionEnd" or is_echo:
+            return ""
+        seat = _arrive(ctx, seat, name, kind, cli, event)
+    names_conversation = event.name in ("SessionStart", "UserPromptSubmit") and not event.subagent
+    conversation = event.conversation if names_conversation or not seat.conversation else ""
+    latest = seat._replace(
+        cli=cli or seat.cli, conversation=conversation or seat.conversation, was_ready=True
+    )
+    if latest != seat:
+        seats.update(ctx.ville, seat.name, cli=latest.cli, conversation=latest.conversation, was_ready=True)
+    # Codex ends a conversation that was left by /clear only later, and that is not the agent's leaving.
+    is_stale_end = event.name == "SessionEnd" and event.conversation != latest.conversation and not cli
+    return "" if is_stale_end and latest.is_alive() else seat.name
+
+
+def guest_name(ctx: Context, kind: str) -> str:
+    """A name for an agent that is not in ville.toml. That of a guest who has left is used again."""
+    taken = {*ctx.settings.agents, ctx.owner, *(agent["name"] for agent in presence.everyone_present(ctx))}
+    limits.check_team_size(len(taken))
+    names = (kind, *(f"{kind}{number}" for number in range(2, limits.AGENTS + 2)))
+    return next(name for name in names if name not in taken)
+
+
+def _seat_of(ctx: Context, cli: Process | None, event: HookEvent) -> Seat | None:
+    by_process = (seat for seat in seats.all_seats(ctx.ville) if cli and seat.cli == cli)
+    return next(by_process, None) or seats.surrounding(ctx.ville, event.conversation)
+
+
+def _is_nested(seat: Seat, kind: str, cli: Process | None, event: HookEvent) -> bool:
+    """An agent CLI that an agent starts inherits its pane and name, but is somebody else."""
+    if seat.is_alive() and seat.kind != kind:
+        return True
+    if cli and seat.cli and cli != seat.cli and seat.cli.is_alive():
+        return True
+    # Compacting keeps the conversation's id, so another id here is another process's.
+    is_compaction = event.name == "SessionStart" and event.variant == "compact"
+    return is_compaction and seat.conversation not in ("", event.conversation)
+
+
+def _arrive(
+    ctx: Context, seat: Seat | None, name: str, kind: str, cli: Process | None, event: HookEvent
+) -> Seat:
+    pane, process = current_pane(), cli
+    if pane and not process:
+        from tomville.hosts.choice import foreground_of
+
+        process = foreground_of(pane)
+    # Under the store's lock, so that two newcomers cannot be given one name.
+    with ctx.store.transaction():
+        name = seat.name if seat else name or guest_name(ctx, kind)
+        if not seat or not seat.is_alive():
+            seat = Seat(name, kind, event.folder, pane, process=process)
+            seats.save(ctx.ville, seat)
+        presence.arrive(ctx, name, kind, pane_id=seat.pane.id if seat.pane else "", cwd=seat.folder)
+    return seat

@@ -1,0 +1,121 @@
+"""The keeper's watch over agents' processes, screens and tools."""
+
+import time
+from contextlib import suppress
+
+from tomville.actions.context import Context
+from tomville.actions.providers import Job
+from tomville.apps.agents import departures, presence
+from tomville.apps.agents.corrections import Sighting, corrected
+from tomville.base import clock
+from tomville.hosts import seats
+from tomville.hosts.choice import look_at
+from tomville.hosts.panes import PaneView
+from tomville.hosts.seats import Seat
+from tomville.runtimes import claude, screens
+from tomville.runtimes.events import noted_tool
+from tomville.runtimes.screens import Reading
+from tomville.store.database import Row
+
+# An idle agent with hooks says when it wakes, so its screen is needed only as a backstop.
+_IDLE_LOOK_SECONDS = 10
+_IDLE_ROUND_SECONDS = 2
+_OWN_STATUS = {
+    "busy": Reading("working"),
+    "idle": Reading("ready"),
+    "waiting": Reading("dialog", None, "is waiting at a dialog"),
+}
+
+
+class _Memory:
+    """What earlier rounds saw of one session."""
+
+    def __init__(self) -> None:
+        self.screen = ""
+        self.changed_at = 0.0
+        self.saw_dialog = False
+        self.tool_noted_at = 0
+
+
+class Watch:
+    def __init__(self) -> None:
+        self._memories: dict[str, _Memory] = {}
+        self._looked_at_all = float("-inf")
+
+    def step(self, ctx: Context) -> float:
+        here = departures.sweep(ctx)
+        self._memories = {
+            agent["session"]: self._memories.get(agent["session"]) or _Memory() for agent, _ in here
+        }
+        active = [
+            (agent, seat)
+            for agent, seat in here
+            if agent["status"] not in presence.BETWEEN_TURNS or not agent["hooks"]
+        ]
+        due = active
+        if time.monotonic() - self._looked_at_all >= _IDLE_LOOK_SECONDS:
+            due, self._looked_at_all = here, time.monotonic()
+        views = look_at([], [seat.pane for _, seat in due if seat.pane])
+        for agent, seat in due:
+            memory = self._memories[agent["session"]]
+            self._note_tool(ctx, agent, memory)
+            if seen := _seen(seat, views.get(seat.pane) if seat.pane else None):
+                self._judge(ctx, agent, seat, memory, *seen)
+        poll: float = ctx.settings["poll_seconds"]
+        return poll if active else max(poll, _IDLE_ROUND_SECONDS)
+
+    def _judge(
+        self, ctx: Context, agent: Row, seat: Seat, memory: _Memory, reading: Reading, screen: str
+    ) -> None:
+        if screen != memory.screen:
+            memory.screen, memory.changed_at = screen, time.monotonic()
+        memory.saw_dialog = reading.state == "dialog" or (memory.saw_dialog and agent["status"] == "blocked")
+        sighting = Sighting(reading, time.monotonic() - memory.changed_at, memory.saw_dialog)
+        verdict = corrected(agent, sighting, abs(clock.now() - agent["reported"]))
+        if not verdict:
+            return
+        status, detail = verdict
+        with ctx.store.transaction():
+            if not presence.set_status(
+                ctx, seat.name, status, "screen" if seat.pane else "process", detail, unless_after=agent
+            ):
+                return
+            if status in presence.BETWEEN_TURNS:
+                presence.note_background(ctx, seat.name, 0, agent["shells"])
+            if status == "done":
+                # A whole turn went by with no hook: the user has not trusted them.
+                presence.amend(ctx, seat.name, hooks=False)
+        if reading.state != "dialog":
+            seats.update(ctx.ville, seat.name, was_ready=True)
+
+    def _note_tool(self, ctx: Context, agent: Row, memory: _Memory) -> None:
+        note = seats.folder_of(ctx.ville, agent["name"]) / "tool"
+        with suppress(FileNotFoundError):
+            written = note.stat().st_mtime_ns
+            if (
+                written != memory.tool_noted_at
+                and agent["status"] not in presence.BETWEEN_TURNS
+                and (tool := noted_tool(note))
+            ):
+                memory.tool_noted_at = written
+                presence.note_tool(ctx, agent["name"], tool)
+
+
+def _seen(seat: Seat, view: PaneView | None) -> tuple[Reading, str] | None:
+    """A second source's reading, with the text that it was made from."""
+    if view:
+        return screens.read(seat.kind, view.screen), view.screen
+    if seat.kind == "claude" and seat.cli:
+        word = claude.own_status((seat.program_env or {}).get("CLAUDE_CONFIG_DIR", ""), seat.cli.pid)
+        return (_OWN_STATUS[word], word) if word in _OWN_STATUS else None
+    return None
+
+
+JOBS = [
+    Job(
+        "watch",
+        Watch().step,
+        wakes_on=("agent.arrived",),
+        is_needed=lambda ctx: bool(presence.everyone_present(ctx)),
+    )
+]

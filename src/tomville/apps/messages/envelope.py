@@ -1,0 +1,36 @@
+"""A message as an agent receives it: a header that names its sender and id, then its text."""
+
+import re
+
+from tomville.actions.context import Context
+from tomville.apps.messages import addresses
+from tomville.base.names import UNKNOWN, is_name
+from tomville.base.text import clean
+from tomville.store.database import Row
+
+# Claude Code cuts a hook's text at 10,000 characters.
+LONGEST = 8000
+
+
+def wrap(ctx: Context, row: Row) -> str:
+    """Cleaned here, not only when sent, because a sandboxed agent can write any row into the store.
+
+    The header comes first, so a `!` or `/` in the text can never start a shell or slash command.
+    """
+    number = int(row["number"])
+    sender = (
+        f"{ctx.owner}, the owner"
+        if row["sender"] == addresses.OWNER
+        else row["sender"]
+        if is_name(str(row["sender"]))
+        else UNKNOWN
+    )
+    # Text must not be able to pass for a second message, from somebody else.
+    text = re.sub(r"\[(?=\s*tmv m\d)", "(", clean(str(row["text"])).strip(), flags=re.IGNORECASE)
+    if len(text) > LONGEST:
+        text = f"{text[:LONGEST]}\n[Cut here. Read all {len(text):,} characters with: tmv inbox m{number}]"
+    return f"[tmv m{number} from {sender}] {text}"
+
+
+def numbers_in(prompt: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\[tmv m([0-9]{1,15}) from ", prompt)]

@@ -1,0 +1,134 @@
+"""Stores messages and moves them through their states: queued, perhaps unconfirmed, then delivered."""
+
+from typing import Any
+
+from tomville.actions.context import Context
+from tomville.apps.agents import presence
+from tomville.apps.messages import addresses
+from tomville.base import clock
+from tomville.base.text import one_line
+from tomville.store import copies, journal
+from tomville.store.database import Row
+
+Message = dict[str, Any]
+
+_TEXT_IN_EVENT = 500
+
+
+def post(ctx: Context, sender: str, recipient: str, text: str, via: str) -> Message:
+    """Stores a message. Both ends are in their stored form."""
+    state = "posted" if recipient.startswith(addresses.CHANNEL) else "queued"
+    with ctx.store.transaction():
+        number = ctx.store.insert(
+            "messages",
+            time=clock.stamp(),
+            sender=sender,
+            recipient=recipient,
+            state=state,
+            via=via,
+            text=text,
+        )
+        message = find(ctx, number)
+        journal.record(
+            ctx.store, "message.sent", _facts(message) | {"text": one_line(text, _TEXT_IN_EVENT), "via": via}
+        )
+    if not ctx.dry_run:
+        write_copy(ctx)
+    return message
+
+
+def find(ctx: Context, number: int) -> Message:
+    return as_message(ctx, ctx.store.rows("SELECT * FROM messages WHERE number = ?", number)[0])
+
+
+def number_of(message_id: str) -> int:
+    return int(message_id.removeprefix("m"))
+
+
+def as_message(ctx: Context, row: Row) -> Message:
+    return {
+        "id": f"m{row['number']}",
+        "time": row["time"],
+        "from": addresses.shown(ctx, row["sender"]),
+        "to": addresses.shown(ctx, row["recipient"]),
+        "text": row["text"],
+        "state": row["state"],
+        "reason": why_waiting(ctx, row["recipient"]) if row["state"] == "queued" else "",
+        "via": row["via"],
+    }
+
+
+def why_waiting(ctx: Context, recipient: str) -> str:
+    if recipient == addresses.OWNER:
+        return f"{ctx.owner} has not read it yet"
+    agent = presence.of(ctx, recipient)
+    if not agent:
+        return f"{recipient} is not running"
+    if agent["status"] == "blocked":
+        return f"{recipient} is waiting at a dialog"
+    if agent["presence"] == "starting":
+        return f"{recipient} is starting"
+    if agent["status"] == "working":
+        return f"{recipient} is working"
+    reason = ctx.store.value("SELECT reason FROM mailboxes WHERE recipient = ?", recipient)
+    return reason or f"it is on its way to {recipient}"
+
+
+def oldest(ctx: Context, recipient: str, state: str, count: int) -> list[Row]:
+    # The first condition is the partial index's own, which SQLite must see in order to use it.
+    query = """SELECT * FROM messages INDEXED BY messages_by_state
+        WHERE state != 'delivered' AND state = ? AND recipient = ? ORDER BY number LIMIT ?"""
+    return ctx.store.rows(query, state, recipient, count)
+
+
+def unread(ctx: Context, recipient: str, count: int) -> list[Row]:
+    """Oldest first. One that was typed but never confirmed is among them, so that it cannot be lost."""
+    rows = oldest(ctx, recipient, "unconfirmed", count) + oldest(ctx, recipient, "queued", count)
+    return sorted(rows, key=lambda row: row["number"])[:count]
+
+
+def has_queued(ctx: Context, sender: str, recipient: str) -> bool:
+    query = "SELECT 1 FROM messages WHERE sender = ? AND recipient = ? AND state = 'queued'"
+    return ctx.store.row(query, sender, recipient) is not None
+
+
+def unread_counts(ctx: Context) -> dict[str, int]:
+    return {
+        row["recipient"]: row["unread"] for row in ctx.store.rows("SELECT * FROM mailboxes WHERE unread > 0")
+    }
+
+
+def set_state(ctx: Context, rows: list[Row], state: str) -> None:
+    """Delivered is final: no later report takes it back."""
+    with ctx.store.transaction():
+        for row in rows:
+            if find(ctx, row["number"])["state"] not in (state, "delivered"):
+                ctx.store.update("messages", "number", row["number"], state=state)
+                ctx.store.update("mailboxes", "recipient", row["recipient"], reason="", wake=False)
+                journal.record(ctx.store, "message.state", _facts(find(ctx, row["number"])))
+
+
+def hold(ctx: Context, recipient: str, reason: str, *, wake: bool = False) -> None:
+    """Records why an agent's mail waits although the agent is between turns."""
+    if ctx.store.row(
+        "SELECT 1 FROM mailboxes WHERE recipient = ? AND (reason, wake) = (?, ?)", recipient, reason, wake
+    ):
+        return
+    with ctx.store.transaction():
+        for row in oldest(ctx, recipient, "queued", 1):
+            ctx.store.update("mailboxes", "recipient", recipient, reason=reason, wake=wake)
+            journal.record(ctx.store, "message.state", _facts(as_message(ctx, row)))
+
+
+def write_copy(ctx: Context) -> None:
+    def line_for(event: journal.Event) -> Message | None:
+        if event["type"] != "message.sent":
+            return None
+        message = find(ctx, number_of(event["id"]))
+        return {key: message[key] for key in ("time", "from", "to", "text", "via", "id")}
+
+    copies.catch_up(ctx.store, ctx.ville.folder / "messages.jsonl", line_for)
+
+
+def _facts(message: Message) -> Message:
+    return {key: message[key] for key in ("id", "from", "to", "state", "reason")}

@@ -1,0 +1,79 @@
+"""Sending a message."""
+
+import time
+from typing import Annotated, Literal
+
+from tomville.actions.context import Context
+from tomville.actions.declare import WORDS, action
+from tomville.apps.agents import presence
+from tomville.apps.messages import addresses, mailbox
+from tomville.apps.messages.mailbox import Message
+from tomville.base import limits
+from tomville.base.errors import Problem, WrongUsage
+
+Until = Literal["delivered", "finished"]
+
+_DEFAULT_TIMEOUT_MS = 600_000
+
+
+def _sent_text(message: Message) -> str:
+    line = f"{message['id']} to {message['to']}: {message['state']}"
+    if message.get("agent_status"):
+        return f"{line}, and {message['to']} is {message['agent_status']}"
+    return f"{line} ({message['reason']})" if message["reason"] else line
+
+
+@action(
+    "send",
+    writes="store",
+    text=_sent_text,
+    examples=(
+        'tmv send codex1 "T7 is yours"',
+        'tmv send human:default "Which database shall we use?"',
+        'tmv send codex1 "Run the tests" --wait --timeout 120000',
+    ),
+)
+def send(
+    ctx: Context,
+    target: Annotated[str, "An agent, a session id, human:default (the owner) or channel:NAME"],
+    text: Annotated[str, "The message", WORDS],
+    *,
+    wait: Annotated[bool, "Wait until the agent has got it and ended its turn, or is blocked"] = False,
+    until: Annotated[Until | None, "What to wait for; implies --wait"] = None,
+    timeout: Annotated[int | None, "Milliseconds to wait, 600000 unless given; implies --wait"] = None,
+) -> Message:
+    """Send a message to an agent, the owner or a channel.
+
+    An agent gets it when it is between turns, and never while a dialog is open. Mail for a stopped agent
+    waits for its return.
+    """
+    limits.check_text(text, "message")
+    if not text.strip():
+        raise WrongUsage("The message is empty.")
+    ctx.require_ville()
+    recipient = addresses.resolve(ctx, target)
+    addresses.check_may_write(ctx, recipient)
+    message = mailbox.post(ctx, addresses.own_address(ctx), recipient, text, "send")
+    if ctx.by_owner and presence.of(ctx, recipient):
+        ctx.start_keeper()
+    if ctx.dry_run or message["state"] == "posted" or not (wait or until or timeout is not None):
+        return message
+    return _wait(ctx, message, until or "finished", _DEFAULT_TIMEOUT_MS if timeout is None else timeout)
+
+
+def _wait(ctx: Context, message: Message, until: Until, timeout_ms: int) -> Message:
+    deadline = time.monotonic() + timeout_ms / 1000
+    while True:
+        with ctx.store.transaction(writes=False):
+            message = mailbox.find(ctx, mailbox.number_of(message["id"]))
+            agent = presence.of(ctx, message["to"])
+        status = agent["status"] if agent else None
+        if message["state"] == "delivered" and (until == "delivered" or status != "working"):
+            return message | {"agent_status": status}
+        if time.monotonic() >= deadline:
+            still = f", and {message['to']} is still working" if message["state"] == "delivered" else ""
+            raise Problem(
+                "timeout",
+                f"Stopped waiting after {timeout_ms} ms. {_sent_text(message)}{still}. Do not send it again.",
+            )
+        time.sleep(0.1)

@@ -1,0 +1,1 @@
+"""Views that are composed from the other apps."""

@@ -1,0 +1,47 @@
+"""`tmv status` as text."""
+
+from typing import Any
+
+from tomville.art.pets import PETS
+from tomville.base import clock
+from tomville.base.text import aligned, counted, one_line
+
+
+def status_text(snapshot: dict[str, Any]) -> str:
+    agents, columns = snapshot["agents"], snapshot["columns"]
+    titles = {card["id"]: card["title"] for card in snapshot["cards"]}
+    open_tasks = sum(columns.values()) - columns["done"]
+    lines = [f"{snapshot['name']} · {counted(len(agents), 'agent')} · {counted(open_tasks, 'open task')}"]
+    lines += aligned([_agent_row(agent, titles) for agent in agents], "  ")
+    lines.append("  " + " · ".join(f"{column.title()} {size}" for column, size in columns.items()))
+    if agents and all(agent["presence"] == "stopped" for agent in agents):
+        lines.append("The team is down. `tmv up` starts it.")
+    if snapshot["needs_you"]:
+        lines.append("Needs you")
+        lines += aligned([_need_row(need) for need in snapshot["needs_you"]], "  ")
+    lines += [f"Problem: {error}" for error in snapshot["errors"]]
+    return "\n".join(lines)
+
+
+def _agent_row(agent: dict[str, Any], titles: dict[str, str]) -> list[str]:
+    is_running = agent["presence"] == "running"
+    remarks = [
+        f"{agent['task']} {one_line(titles.get(agent['task'], ''), 50)}" if agent["task"] else "",
+        counted(agent["subagents"], "sub-agent") if agent["subagents"] else "",
+        counted(agent["shells"], "background shell") if agent["shells"] else "",
+        f"{agent['unread']} unread" if agent["unread"] else "",
+        "no hooks (see `tmv doctor`)" if is_running and not agent["hooks"] else "",
+        f"← {agent['detail']}" if agent["detail"] else "",
+    ]
+    return [
+        f"{PETS.get(agent['sprite'], '🐾')} {agent['name']}",
+        agent["role"],
+        agent["status"] if is_running or agent["status"] == "blocked" else agent["presence"],
+        clock.age(agent["since"]) if agent["since"] else "",
+        " · ".join(filter(None, remarks)),
+    ]
+
+
+def _need_row(need: dict[str, Any]) -> list[str]:
+    text = f"wrote: {one_line(need['text'], 70)} (`tmv inbox`)" if need["kind"] == "message" else need["text"]
+    return [clock.age(need["since"]), f"{need['agent']} {text}"]

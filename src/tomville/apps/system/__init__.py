@@ -1,0 +1,1 @@
+"""Settings, the journal, the keeper and the schema, as commands."""

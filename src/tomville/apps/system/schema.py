@@ -1,0 +1,35 @@
+"""The actions' contracts as a command."""
+
+import json
+from typing import Annotated, Any
+
+from tomville.actions import registry
+from tomville.actions.context import Context
+from tomville.actions.declare import WORDS, action
+from tomville.actions.schema import contract_of
+from tomville.base.text import aligned
+
+
+def _schema_text(schema: dict[str, Any]) -> str:
+    if "actions" not in schema:
+        return json.dumps(schema, indent=2, ensure_ascii=False)
+    return "\n".join(aligned([[contract["usage"], contract["summary"]] for contract in schema["actions"]]))
+
+
+@action(
+    "schema",
+    text=_schema_text,
+    examples=("tmv schema task take", "tmv task schema --json", "tmv schema --json"),
+)
+def schema(
+    ctx: Context, command: Annotated[str | None, "A command, or a group such as task", WORDS] = None
+) -> dict[str, Any]:
+    """Describe the commands' parameters as JSON Schema.
+
+    Any command takes those parameters as one JSON object, from --params or, with --stdin-json, from stdin.
+    """
+    if not command:
+        return {"actions": [contract_of(each) for each in registry.all_actions()]}
+    if command in registry.COMMANDS and command not in (group := registry.actions_of(command)):
+        return {"actions": [contract_of(each) for each in group.values()]}
+    return contract_of(registry.find(command))

@@ -1,0 +1,1 @@
+"""Making a ville, and starting and stopping its agents."""

@@ -1,0 +1,99 @@
+"""The questions of `tmv new`. An answer that will not do is explained, and asked for again."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+from tomville.actions.context import Context
+from tomville.apps.team import plan
+from tomville.apps.team.plan import Member
+from tomville.art.pets import PETS, default_pet
+from tomville.base import limits
+from tomville.base.errors import Problem, WrongUsage
+from tomville.base.programs import git
+from tomville.config.settings import typed_value
+from tomville.runtimes.kinds import kind_in_name
+
+_SECRETARY = Member("secretary", "claude", "tab", model="haiku", role="secretary")
+_PLACES = """\
+The first agent is the lead, and the others are its workers. Each has a place:
+  here      the pane that you run `tmv up` from, if an agent runs there (the lead only)
+  worktree  a git worktree on a branch of its own, in a new tab
+  tab       a new tab in the project's folder
+  pane      a split beside the lead"""
+
+
+def ask_team(ctx: Context, defaults: list[Member]) -> list[Member]:
+    ctx.dialogue.tell(_PLACES)
+    count = int(_ask(ctx, "How many agents?", str(len(defaults)), _check_count))
+    team: list[Member] = []
+    for position in range(count):
+        spare = defaults[-1]._replace(
+            name=f"{defaults[-1].kind}{position}", place=plan.default_place(ctx, position)
+        )
+        team.append(_ask_member(ctx, defaults[position] if position < len(defaults) else spare, team))
+    has_room = count < limits.AGENTS and _SECRETARY.name not in (ctx.owner, *(member.name for member in team))
+    if has_room and ctx.dialogue.confirm(
+        "Add a secretary (Claude Haiku) to file cards and sum work up?", default=False
+    ):
+        email = _ask(ctx, "  The one address that it may write to:", _git_email(ctx), _check_email)
+        team.append(_SECRETARY._replace(email=email))
+    ctx.dialogue.tell("Pets: " + "  ".join(f"{emoji} {name}" for name, emoji in PETS.items()))
+    return [
+        member._replace(pet=_ask(ctx, f"  {member.name}'s pet:", default_pet(position), _check_pet))
+        for position, member in enumerate(team)
+    ]
+
+
+def ask_style(ctx: Context) -> str:
+    """Only the person's own eyes can tell how wide their font draws an emoji."""
+    ctx.dialogue.tell("  |" + "..|" * len(PETS) + "\n  |" + "".join(f"{emoji}|" for emoji in PETS.values()))
+    return "emoji" if ctx.dialogue.confirm("Do the bars line up?", default=True) else "ascii"
+
+
+def _ask_member(ctx: Context, default: Member, team: list[Member]) -> Member:
+    title = f"Worker {len(team)}" if team else "The lead"
+    name = _ask(ctx, f"{title}'s name:", default.name, lambda name: plan.check_member_name(ctx, name, team))
+    kind = _ask(
+        ctx, "  Its kind (claude, codex, gemini, ...):", kind_in_name(name) or default.kind, plan.check_kind
+    )
+    model = _ask(
+        ctx,
+        "  Its model (empty for the CLI's default):",
+        "",
+        lambda model: typed_value(f"agents.{name}.model", model),
+    )
+    place = _ask(ctx, "  Its place:", default.place, lambda place: plan.check_place(place, len(team)))
+    return Member(name, kind, place, model)
+
+
+def _ask(ctx: Context, question: str, default: str, check: Callable[[str], object]) -> str:
+    while True:
+        answer = ctx.dialogue.ask(question, default)
+        try:
+            check(answer)
+        except WrongUsage as problem:
+            ctx.dialogue.tell(f"  {problem.message}")
+        else:
+            return answer
+
+
+def _check_count(answer: str) -> None:
+    if answer not in map(str, range(1, limits.AGENTS + 1)):
+        raise WrongUsage(f"Give a number from 1 to {limits.AGENTS}.")
+
+
+def _check_pet(answer: str) -> None:
+    if answer not in PETS:
+        raise WrongUsage(f"Choose one of: {', '.join(PETS)}.")
+
+
+def _check_email(answer: str) -> None:
+    if answer and not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", answer):
+        raise WrongUsage("Give one address, such as you@example.com.")
+
+
+def _git_email(ctx: Context) -> str:
+    with suppress(Problem):
+        return git(ctx.ville.root, "config", "user.email")
+    return ""

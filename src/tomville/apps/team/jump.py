@@ -1,0 +1,58 @@
+"""Going to an agent's pane."""
+
+import os
+import shlex
+from typing import Annotated, Any
+
+from tomville.actions import callers
+from tomville.actions.context import Context
+from tomville.actions.declare import action
+from tomville.actions.dialogue import Program
+from tomville.apps.agents import presence
+from tomville.base.errors import Problem
+from tomville.hosts import seats
+from tomville.hosts.choice import host_of, look_at
+from tomville.hosts.panes import Pane, current_pane
+
+
+def attach_hint(argv: list[str] | None) -> str:
+    return f"To see it: {shlex.join(argv)}" if argv else ""
+
+
+@action(
+    "open",
+    who="owner",
+    writes="outside",
+    text=lambda jump: attach_hint(jump["attach"]),
+    examples=("tmv open codex1",),
+)
+def open_pane(ctx: Context, name: Annotated[str, "The agent"]) -> dict[str, Any]:
+    """Go to an agent's pane."""
+    callers.check_member(ctx, name)
+    if ctx.is_scratch:
+        raise Problem("no_pane", f"{name} is scripted. In a real ville this takes you to its pane.")
+    seat = seats.load(ctx.ville, name)
+    agent = presence.of(ctx, name)
+    is_its_pane = seat and (seat.owned or seat.is_alive())
+    if not seat or not seat.pane or not is_its_pane or not look_at([seat.pane]):
+        raise Problem(
+            "no_pane",
+            f"{name} runs outside tmux." if agent else f"{name} is not running. `tmv up` starts it.",
+        )
+    if agent and agent["status"] == "done" and not ctx.dry_run:
+        presence.set_status(ctx, name, "idle", "seen", unless_after=agent)
+    return {"agent": name, "pane_id": seat.pane.id, "attach": show(ctx, seat.pane, take_over=True)}
+
+
+def show(ctx: Context, pane: Pane, *, take_over: bool) -> list[str] | None:
+    """Brings the pane to the front. Returns the command that a terminal outside its host still has to run."""
+    host, here = host_of(pane), current_pane()
+    take_over = take_over and not ctx.dry_run
+    if take_over:
+        host.focus(pane)
+    if here and here.server == pane.server:
+        return None
+    argv = host.attach_command(pane)
+    if take_over and ctx.dialogue.can_ask and ctx.dialogue.can_become and not here:
+        ctx.dialogue.successor = Program(argv, dict(os.environ), os.getcwd())
+    return argv

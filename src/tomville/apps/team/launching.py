@@ -1,0 +1,96 @@
+"""Prepares an agent's launch: its folder, its seat, and the program with its role, hooks and allow rules."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+from tomville.actions.context import Context
+from tomville.actions.dialogue import Program
+from tomville.actions.registry import EVERYDAY_COMMANDS
+from tomville.apps.team import rules, worktrees
+from tomville.base import environment
+from tomville.base.files import write_atomically
+from tomville.hosts import seats
+from tomville.hosts.seats import Seat
+from tomville.runtimes import commands
+from tomville.runtimes.launch import Launch, furnish
+
+# A new pane has its own values for these.
+_OF_THE_TERMINAL = (
+    "TERM",
+    "TERM_PROGRAM",
+    "TERM_PROGRAM_VERSION",
+    "TMUX",
+    "TMUX_PANE",
+    "COLUMNS",
+    "LINES",
+    "PWD",
+    "SHLVL",
+    "_",
+)
+
+
+def has_worktree(ctx: Context, name: str) -> bool:
+    return bool(ctx.settings[f"agents.{name}.place"] == "worktree")
+
+
+def prepare(ctx: Context, name: str, kind: str, folder: Path, conversation: str = "") -> tuple[Seat, Program]:
+    """Returns the seat, with no pane or process yet, and the program to run in it."""
+    program = commands.program_of(kind)
+    seat_folder = seats.folder_of(ctx.ville, name)
+    ctx.ville.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+    search_path = f"{furnish(seat_folder)}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
+    in_worktree = folder.is_relative_to(worktrees.checkout_of(ctx.ville, name))
+    launch = Launch(
+        seat_folder=seat_folder,
+        search_path=search_path,
+        instructions=rules.instructions(ctx, name, worktrees.branch_of(name) if in_worktree else ""),
+        model=ctx.settings[f"agents.{name}.model"],
+        conversation=conversation,
+        everyday_commands=EVERYDAY_COMMANDS,
+        writable=[ctx.ville.state, *(worktrees.needed_to_commit(ctx.ville, name) if in_worktree else [])],
+        sandbox=ctx.settings[f"agents.{name}.sandbox"],
+    )
+    identity = {environment.AGENT: name, environment.SEAT: str(seat_folder), "PATH": search_path}
+    env = (
+        ville_environment(ctx)
+        | commands.extra_environment(kind)
+        | identity
+        | {environment.PROJECT: str(ctx.ville.root)}
+    )
+    argv = [program, *commands.arguments(kind, launch), *ctx.settings[f"agents.{name}.args"]]
+    seat = Seat(
+        name,
+        kind,
+        str(folder),
+        conversation=conversation,
+        program=program,
+        program_env=commands.locating_environment(),
+    )
+    return seat, Program(argv, env, str(folder))
+
+
+def ville_environment(ctx: Context) -> dict[str, str]:
+    """The caller's environment, so that an agent has the same keys and tools as the shell that started it."""
+    return environment.without_identity() | {"TOMVILLE_CONFIG": str(ctx.settings_file)}
+
+
+def as_script(ctx: Context, label: str, program: Program) -> Path:
+    """A script for a pane to run. It holds the environment, so it is private and removes itself."""
+    exports = [
+        f"export {name}={shlex.quote(value)}"
+        for name, value in program.env.items()
+        if name not in _OF_THE_TERMINAL and re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)
+    ]
+    lines = [
+        'rm -f -- "$0"',
+        # The host's own environment may be that of an agent who started it.
+        f"unset {' '.join(environment.PERSONAL)}",
+        # A shell may hold some of these read-only, which through `command` is not fatal.
+        *(f"command {line} 2>/dev/null" for line in exports),
+        f"cd {shlex.quote(program.folder)} && exec {shlex.join(program.argv)}",
+    ]
+    script = ctx.ville.private / f"start-{label}.sh"
+    write_atomically(script, os.fsencode("\n".join(lines) + "\n"), 0o600)
+    return script

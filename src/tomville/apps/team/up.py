@@ -1,0 +1,130 @@
+"""Starting the team."""
+
+from typing import Annotated, Any
+
+from tomville.actions import callers
+from tomville.actions.context import Context
+from tomville.actions.declare import action
+from tomville.actions.perform import perform
+from tomville.apps.agents import departures, roster
+from tomville.apps.team import jump, panes, starting
+from tomville.apps.team.starting import Outcome
+from tomville.base.errors import Problem, describe
+from tomville.base.names import UNKNOWN
+from tomville.base.text import aligned
+from tomville.hosts import seats
+from tomville.hosts.choice import default_host
+from tomville.hosts.panes import Pane
+
+Report = dict[str, Any]
+
+
+def _report_text(report: Report) -> str:
+    rows = [[each["name"], each["state"], each["detail"]] for each in report["agents"]]
+    rows += [["office", report["office"], ""]] if report["office"] else []
+    return "\n".join(
+        [*aligned(rows, "  "), *([jump.attach_hint(report["attach"])] if report["attach"] else [])]
+    )
+
+
+def _any_failed(report: Report) -> bool:
+    return any(agent["state"] == "failed" for agent in report["agents"])
+
+
+@action(
+    "up",
+    who="lead_or_newcomer",
+    writes="outside",
+    text=_report_text,
+    failed=_any_failed,
+    examples=("tmv up", "tmv up --fresh", "tmv up codex1 --no-office"),
+)
+def up(
+    ctx: Context,
+    name: Annotated[str | None, "Only this agent"] = None,
+    *,
+    fresh: Annotated[bool, "Begin new conversations instead of resuming the last ones"] = False,
+    no_office: Annotated[bool, "Do not open the office"] = False,
+    detach: Annotated[bool, "Stay in this terminal"] = False,
+) -> Report:
+    """Start the team in tmux, and open the office.
+
+    What runs already is left alone. An agent that runs this becomes the lead. A question about trust or
+    logging in is left for you to answer.
+    """
+    if not ctx.ville.exists() and ctx.dialogue.can_ask and not ctx.dry_run:
+        perform(ctx, "new", no_start=True)
+    names = _names_to_start(ctx, name)
+    default_host(ctx.settings["host"])
+    _offer_unconfirmed(ctx)
+    with seats.changing(ctx.ville, "team", wait=1):
+        if not ctx.dry_run:
+            departures.sweep(ctx)
+        outcomes = {ctx.lead: starting.adopt_caller(ctx)} if ctx.caller == UNKNOWN else {}
+        ctx.start_keeper()
+        for each in names:
+            outcomes[each] = outcomes.get(each) or _start(ctx, each, fresh)
+        anyone_runs = any(outcome.state != "failed" for outcome in outcomes.values())
+        office, office_pane = (
+            panes.open_office(ctx) if anyone_runs and not (no_office or ctx.dry_run) else ("", None)
+        )
+        ctx.start_keeper()
+    report: Report = {
+        "agents": [_entry(ctx, *each) for each in outcomes.items()],
+        "office": office,
+        "attach": None,
+    }
+    waiting = (_pane_of(ctx, each) for each, outcome in outcomes.items() if outcome.state == "waiting")
+    if ctx.by_owner and (pane := next(waiting, None) or office_pane):
+        # A failure must be read before the screen is taken over.
+        report["attach"] = jump.show(ctx, pane, take_over=not detach and not _any_failed(report))
+    return report
+
+
+def _names_to_start(ctx: Context, name: str | None) -> list[str]:
+    ctx.store.changed()
+    if ctx.is_scratch:
+        raise Problem("no_host", "This team is scripted. Run `tmv new` in a project to start a real one.")
+    if not ctx.settings.agents:
+        raise Problem(
+            "no_agents", f"{ctx.ville.settings_file} has no agents. Add them with `tmv new --force`."
+        )
+    if ctx.lead not in ctx.settings.agents:
+        raise Problem(
+            "unknown_agent",
+            f"team.lead is `{ctx.lead}`, who is not in ville.toml. Run: tmv config set team.lead NAME",
+        )
+    if name:
+        callers.check_member(ctx, name)
+    return [name] if name else sorted(ctx.settings.agents, key=lambda each: each != ctx.lead)
+
+
+def _offer_unconfirmed(ctx: Context) -> None:
+    if ctx.settings.unconfirmed and ctx.by_owner and ctx.dialogue.can_ask and not ctx.dry_run:
+        perform(ctx, "config confirm")
+    if keys := ", ".join(ctx.settings.unconfirmed):
+        ctx.dialogue.tell(f"Ignored until the owner runs `tmv config confirm`: {keys}.")
+
+
+def _start(ctx: Context, name: str, fresh: bool) -> Outcome:
+    """One agent's failure is its own: the rest still start."""
+    try:
+        return starting.start(ctx, name, fresh=fresh)
+    except Problem as problem:
+        return Outcome("failed", problem.message)
+    except OSError as error:
+        return Outcome("failed", describe(error))
+
+
+def _pane_of(ctx: Context, name: str) -> Pane | None:
+    seat = seats.load(ctx.ville, name)
+    return seat.pane if seat else None
+
+
+def _entry(ctx: Context, name: str, outcome: Outcome) -> dict[str, str]:
+    pane = _pane_of(ctx, name)
+    return {
+        "name": name,
+        "role": roster.role_of(ctx, name),
+        "pane_id": pane.id if pane else "",
+    } | outcome._asdict()

@@ -1,0 +1,105 @@
+"""Each worker's git worktree. Tomville makes them and never removes one."""
+
+import os
+import re
+from pathlib import Path
+
+from tomville.base.errors import Problem
+from tomville.base.files import write_atomically
+from tomville.base.paths import Ville, data_home
+from tomville.base.programs import ProgramFailed, git
+from tomville.base.repository import find_repository
+from tomville.base.text import counted
+
+_BRANCHES = "tomville"
+_CHECKOUT_SECONDS = 600
+
+
+def is_possible(ville: Ville) -> bool:
+    return find_repository(ville.root) is not None
+
+
+def branch_of(name: str) -> str:
+    return f"{_BRANCHES}/{name}"
+
+
+def checkout_of(ville: Ville, name: str) -> Path:
+    return data_home().resolve() / "worktrees" / ville.key / name
+
+
+def ensure(ville: Ville, name: str) -> Path:
+    """The project's folder in this agent's worktree, which is made the first time."""
+    repository, checkout, branch = find_repository(ville.root), checkout_of(ville, name), branch_of(name)
+    if not repository or not _exists(ville, "HEAD"):
+        raise Problem(
+            "no_worktree",
+            "A worktree needs a git repository with a commit. Make one, or run: "
+            f"tmv config set agents.{name}.place tab",
+        )
+    if not (checkout / ".git").exists():
+        # Git still lists a worktree whose folder was deleted by hand, and takes its path again only by force.
+        is_listed = f"worktree {checkout}" in git(ville.root, "worktree", "list", "--porcelain").splitlines()
+        target = (
+            [str(checkout), branch]
+            if _exists(ville, f"refs/heads/{branch}")
+            else ["-b", branch, str(checkout)]
+        )
+        git(
+            ville.root,
+            "worktree",
+            "add",
+            "--quiet",
+            *["--force"] * is_listed,
+            *target,
+            timeout=_CHECKOUT_SECONDS,
+        )
+    folder = checkout / ville.root.relative_to(repository.checkout)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def needed_to_commit(ville: Ville, name: str) -> list[Path]:
+    """What a commit writes in the repository. Not its hooks or config, which act outside a sandbox."""
+    repository, own = find_repository(ville.root), find_repository(checkout_of(ville, name))
+    # The pointer to its own git folder is a file in the worktree, so where it leads is checked.
+    if not repository or not own or own.git_dir.parent != repository.common_dir.resolve() / "worktrees":
+        return []
+    shared = [
+        repository.common_dir / part
+        for part in ("objects", f"refs/heads/{_BRANCHES}", f"logs/refs/heads/{_BRANCHES}")
+    ]
+    for folder in shared:
+        folder.mkdir(parents=True, exist_ok=True)
+    return [*shared, own.git_dir]
+
+
+def work_left(ville: Ville, name: str) -> str:
+    """Says where an agent's worktree stays, and how many of its commits are not merged; "" if it has none."""
+    checkout = checkout_of(ville, name)
+    if not checkout.exists() or not _exists(ville, f"refs/heads/{branch_of(name)}"):
+        return ""
+    # Asked of the main checkout: git run in the worktree would obey files that its agent can write.
+    ahead = int(git(ville.root, "rev-list", "--count", f"HEAD..refs/heads/{branch_of(name)}"))
+    unmerged = f", with {counted(ahead, 'unmerged commit')} on {branch_of(name)}" if ahead else ""
+    return f"its worktree stays in {checkout}{unmerged}"
+
+
+def exclude_locally(ville: Ville, patterns: tuple[str, ...]) -> None:
+    """Has git ignore these paths of the project, on this machine only."""
+    repository = find_repository(ville.root)
+    if not repository:
+        return
+    file = repository.common_dir / "info/exclude"
+    lines = file.read_bytes().splitlines() if file.exists() else []
+    prefix = "".join(f"/{part}" for part in ville.root.relative_to(repository.checkout).parts)
+    wanted = [os.fsencode(re.sub(r"([\\*?\[])", r"\\\1", prefix) + pattern) for pattern in patterns]
+    if missing := [line for line in wanted if line not in lines]:
+        write_atomically(file, b"\n".join([*lines, *missing, b""]))
+
+
+def _exists(ville: Ville, revision: str) -> bool:
+    try:
+        git(ville.root, "rev-parse", "--verify", "--quiet", revision)
+    except ProgramFailed:
+        return False
+    return True

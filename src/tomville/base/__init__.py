@@ -1,0 +1,1 @@
+"""The ground floor: errors, time, paths, files, text and processes."""

@@ -1,0 +1,33 @@
+"""Time as Tomville stores and shows it."""
+
+import time
+from datetime import UTC, datetime
+
+
+def now() -> float:
+    return time.time()
+
+
+def stamp(seconds: float | None = None) -> str:
+    """UTC in ISO 8601, to the second."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(now() if seconds is None else seconds))
+
+
+def seconds_of(stamped: str) -> float:
+    return datetime.fromisoformat(stamped).astimezone(UTC).timestamp()
+
+
+def local(stamped: str) -> str:
+    """The local time of day, with the date unless it is today's."""
+    moment = time.localtime(seconds_of(stamped))
+    today = moment[:3] == time.localtime(now())[:3]
+    return time.strftime("%H:%M" if today else "%Y-%m-%d %H:%M", moment)
+
+
+def age(stamped: str) -> str:
+    """How long ago, in its largest unit: `40s`, `5m`, `3h`, `2d`."""
+    elapsed = max(0, int(now() - seconds_of(stamped)))
+    for unit, length in (("d", 86400), ("h", 3600), ("m", 60)):
+        if elapsed >= length:
+            return f"{elapsed // length}{unit}"
+    return f"{elapsed}s"

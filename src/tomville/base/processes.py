@@ -1,0 +1,73 @@
+"""Asks after other processes, and ends them."""
+
+import os
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+from tomville.base.errors import Problem
+
+
+class Process(NamedTuple):
+    """A process id with its start time, so that a later process with the same id is not taken for it."""
+
+    pid: int
+    started: str
+
+    def is_alive(self) -> bool:
+        try:
+            os.kill(self.pid, 0)
+        except (ProcessLookupError, PermissionError):
+            return False
+        fields = _proc_stat(self.pid)
+        return not fields or (fields[0] != "Z" and self.started in ("", fields[19]))
+
+    def is_in_foreground_of(self, terminal_pid: int) -> bool:
+        """Whether keys typed in the terminal of that other process would reach this one."""
+        try:
+            return self.is_alive() and os.getpgid(self.pid) == foreground_group(terminal_pid)
+        except ProcessLookupError:
+            return False
+
+    def end(self, patience: float = 5) -> bool:
+        """Asks the process's job to quit, then kills it. True once it is gone."""
+        import signal
+
+        for request in (signal.SIGTERM, signal.SIGKILL):
+            if not self.is_alive():
+                break
+            with suppress(ProcessLookupError):
+                # A launcher script and the program behind it share a group, which the launcher leads.
+                target = -self.pid if os.getpgid(self.pid) == self.pid != os.getpgrp() else self.pid
+                os.kill(target, request)
+                os.kill(target, signal.SIGCONT)
+            deadline = time.monotonic() + patience
+            while self.is_alive() and time.monotonic() < deadline:
+                time.sleep(0.05)
+        return not self.is_alive()
+
+
+def identify(pid: int) -> Process:
+    fields = _proc_stat(pid)
+    return Process(pid, fields[19] if fields else "")
+
+
+def foreground_group(pid: int) -> int:
+    """The process group that has the keyboard of this process's terminal, or -1."""
+    if fields := _proc_stat(pid):
+        return int(fields[5])
+    from tomville.base.programs import run
+
+    try:
+        return int(run(["ps", "-o", "tpgid=", "-p", str(pid)]))
+    except (Problem, ValueError):
+        return -1
+
+
+def _proc_stat(pid: int) -> list[str]:
+    """The fields after the command's name. Empty on macOS, and on kernels that hide other processes."""
+    try:
+        with open(f"/proc/{pid}/stat", "rb") as stat:
+            return stat.read().rpartition(b")")[2].decode().split()
+    except OSError:
+        return []

@@ -1,0 +1,95 @@
+"""Help texts, made from the declarations."""
+
+import sys
+import textwrap
+
+from tomville import __version__
+from tomville.actions import callers, registry
+from tomville.actions.declare import REQUIRED, Action, Param
+from tomville.actions.schema import aliases_of, usage_of
+from tomville.base.text import aligned
+from tomville.cli.options import GLOBAL, OFFICE, Option
+
+_FIRST_STEPS = (
+    ("tmv --demo", "Watch a scripted team; nothing else is needed"),
+    ("tmv new", "Make a ville for this project"),
+    ("tmv up", "Start its team in tmux"),
+    ("tmv", "Open the office"),
+)
+
+
+def version() -> str:
+    return f"tomville {__version__}"
+
+
+def about(command: str) -> str:
+    if not command:
+        return _overview()
+    actions = registry.actions_of(command.partition(" ")[0])
+    return (
+        action_help(actions[command]) if command in actions else _group_help(command, list(actions.values()))
+    )
+
+
+def action_help(action: Action) -> str:
+    remarks = [
+        action.details,
+        "" if action.who == "anyone" else f"For {callers.ALLOWED[action.who]}.",
+        *(f"Also called `tmv {alias}`." for alias in aliases_of(action)),
+    ]
+    parts = [
+        f"Usage: {usage_of(action)} [options]",
+        textwrap.fill(" ".join(filter(None, [action.summary, *remarks])), 100),
+        _section("Arguments", [_param_row(param) for param in action.params]),
+        _section("Examples", [[example] for example in action.examples]),
+        "It also takes --json, --dry-run, --params, --stdin-json and the rest of `tmv --help`.",
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _overview() -> str:
+    groups: dict[str, list[list[str]]] = {}
+    for app in registry.APPS:
+        for word in app.commands:
+            groups.setdefault(app.heading, []).append([f"{word:<12}", _summary_of(word)])
+    parts = [
+        "Tomville runs a team of coding agents, and shows them as pets in an office.",
+        _section("First steps", [list(step) for step in _FIRST_STEPS]),
+        *(_section(heading, rows) for heading, rows in groups.items()),
+        _section("Options of the office", [_option_row(option) for option in OFFICE]),
+        _section("Options of every command", [_option_row(option) for option in GLOBAL]),
+        "`tmv COMMAND --help` gives a command's arguments and examples.",
+    ]
+    return "\n\n".join(parts)
+
+
+def _summary_of(word: str) -> str:
+    """A lone command's own summary, or the docstring of a group's module."""
+    actions = registry.actions_of(word)
+    text = actions[word].summary if word in actions else sys.modules[registry.COMMANDS[word]].__doc__
+    return (text or "").removesuffix(".")
+
+
+def _group_help(word: str, actions: list[Action]) -> str:
+    parts = [
+        f"{_summary_of(word)}.",
+        _section("Commands", [[usage_of(action), action.summary] for action in actions]),
+        _section("Examples", [[action.examples[0]] for action in actions]),
+        f"`tmv {word} COMMAND --help` says more, and `tmv {word} schema --json` gives the contracts.",
+    ]
+    return "\n\n".join(parts)
+
+
+def _param_row(param: Param) -> list[str]:
+    value = "" if param.positional or param.kind is bool else "|".join(param.choices) or param.name.upper()
+    has_default = param.default is not REQUIRED and param.default
+    label = f"{param.label} [{value}]" if param.bare else f"{param.label} {value}"
+    return [label.strip(), f"{param.meaning} (default: {param.default})" if has_default else param.meaning]
+
+
+def _option_row(option: Option) -> list[str]:
+    return [f"{', '.join(option.flags)} {option.value}".strip(), option.meaning]
+
+
+def _section(heading: str, rows: list[list[str]]) -> str:
+    return "\n".join([heading, *aligned(rows, "  ")]) if rows else ""

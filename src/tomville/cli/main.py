@@ -1,0 +1,73 @@
+"""Runs one command line."""
+
+import os
+import sys
+from contextlib import closing
+
+from tomville.actions.context import Context
+from tomville.actions.dialogue import Program
+from tomville.actions.perform import perform_action
+from tomville.base.errors import Problem, describe
+from tomville.base.paths import find_ville
+from tomville.cli import parsing
+from tomville.cli.output import Output
+from tomville.config.settings import user_settings_file
+
+_INTERRUPTED = 130
+
+
+def run(argv: list[str]) -> int:
+    """Returns the exit code, with both streams flushed."""
+    options = argv[: argv.index("--")] if "--" in argv else argv
+    output = Output(as_json="--json" in options)
+    try:
+        exit_code = _dispatch(argv, output)
+        if output.successor:
+            _become(output.successor)
+        return exit_code
+    except Problem as problem:
+        return output.fail(problem)
+    except BrokenPipeError:
+        return 0
+    except OSError as error:
+        return output.fail(Problem("system", describe(error)))
+    except KeyboardInterrupt:
+        print(file=sys.stderr, flush=True)
+        return _INTERRUPTED
+
+
+def _become(program: Program) -> None:
+    import signal
+
+    # Python ignores these, and an ignored signal would stay ignored in the other program.
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
+    os.chdir(program.folder)
+    os.execvpe(program.argv[0], program.argv, program.env)
+
+
+def _dispatch(argv: list[str], output: Output) -> int:
+    call = parsing.parse(argv)
+    output.configure(call.options)
+    if call.options["version"] or call.options["help"]:
+        from tomville.cli import help
+
+        output.write(help.version() if call.options["version"] else help.about(call.command))
+        return 0
+    ctx = Context(
+        find_ville(call.options["project"]),
+        settings_file=user_settings_file(call.options["config"]),
+        options=call.settings,
+        as_name=call.options["as"],
+        dialogue=output,
+    )
+    ctx.dry_run = call.options["dry_run"]
+    with closing(ctx):
+        if call.options["verbose"]:
+            output.tell(f"Ville: {ctx.ville.root}; settings: {ctx.settings_file}; caller: {ctx.caller}")
+        if not call.action:
+            from tomville.cli import office
+
+            return office.start(ctx, output, demo=call.options["demo"])
+        result = perform_action(ctx, call.action, call.arguments)
+        return output.show(call.action, result, dry_run=ctx.dry_run)

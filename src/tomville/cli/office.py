@@ -1,0 +1,70 @@
+"""Bare `tmv`: starts the office, on this project's ville or on the demo's."""
+
+import gc
+import sys
+import tempfile
+import threading
+from contextlib import closing, nullcontext
+from pathlib import Path
+
+from tomville.actions.context import Context, scratch
+from tomville.actions.perform import perform
+from tomville.base import background
+from tomville.base.errors import Problem
+from tomville.cli.output import Output
+
+# What the demo takes from the user's own settings. The rest of its ville is the script's.
+_LOOKS = ("fps", "style", "theme", "layout", "still")
+
+
+def start(ctx: Context, output: Output, *, demo: bool) -> int:
+    if not demo and not ctx.ville.exists() and output.can_ask:
+        output.tell(f"There is no ville in {ctx.ville.root} yet.")
+        choice = output.ask("Make one (new), watch the demo (demo), or leave (quit)?", "demo").lower()
+        if "new".startswith(choice):
+            perform(ctx, "new")
+            return 0
+        if not "demo".startswith(choice):
+            return 0
+        demo = True
+    if not demo:
+        ctx.store.changed()
+    if output.as_json or ctx.dry_run or not sys.stdout.isatty():
+        raise Problem(
+            "no_terminal", "The office needs a terminal. `tmv status` prints the same as text or JSON."
+        )
+    if demo:
+        _play_demo(ctx)
+    else:
+        with background.register_viewer(ctx.ville) or nullcontext():
+            ctx.start_keeper()
+            _show(ctx)
+    return 0
+
+
+def _show(ctx: Context) -> None:
+    from tomville.tui.app import run_office
+
+    gc.freeze()
+    gc.enable()
+    run_office(ctx)
+
+
+def _play_demo(user: Context) -> None:
+    from tomville.demo import script
+
+    with (
+        tempfile.TemporaryDirectory(prefix="tomville-demo-") as folder,
+        closing(scratch(Path(folder), script.VILLE_TOML)) as ctx,
+    ):
+        ctx.options = {key: user.settings[key] for key in _LOOKS} | dict(user.options)
+        ctx.refresh_settings()
+        ctx.store.changed()
+        stop = threading.Event()
+        player = threading.Thread(target=script.play, args=(ctx.reopened(), stop), daemon=True)
+        player.start()
+        try:
+            _show(ctx)
+        finally:
+            stop.set()
+            player.join()

@@ -1,0 +1,78 @@
+"""Every setting, with its type, default and meaning."""
+
+from typing import Any, NamedTuple
+
+from tomville.base.names import NAME_RULE
+
+PLACES = ("here", "worktree", "tab", "pane")
+_NAME = (r"([a-z][a-z0-9_-]{0,31})?", NAME_RULE)
+
+
+class Setting(NamedTuple):
+    """The default's type is the setting's. A `*` in a key stands for an agent's name."""
+
+    default: Any
+    meaning: str
+    choices: tuple[Any, ...] = ()
+    bounds: tuple[float, float] | None = None
+    # A regular expression, and the same rule in words.
+    form: tuple[str, str] | None = None
+    # Describes the project, so `config set` puts it in ville.toml.
+    of_ville: bool = False
+    # Could do harm in a cloned ville.toml, so it applies there only once the owner has confirmed it.
+    guarded: bool = False
+
+
+SETTINGS = {
+    "name": Setting("", "The ville's name. Empty: the folder's.", of_ville=True),
+    "owner": Setting("", "Your name in messages. Empty: the first word of git's user.name.", form=_NAME),
+    "host": Setting("auto", "What holds the agents' panes.", ("auto", "tmux", "none")),
+    "fps": Setting(10, "Frames a second in the office.", (5, 10, 15, 30)),
+    "style": Setting("emoji", "How pets are drawn.", ("emoji", "ascii", "blocks")),
+    "theme": Setting("night", "The office's colours."),
+    "layout": Setting("auto", "Where the office's sidebar goes.", ("auto", "landscape", "portrait")),
+    "still": Setting(False, "No animation: pets jump to their places."),
+    "idle_sleep_seconds": Setting(60.0, "How long a pet idles before it sleeps.", bounds=(0, 86400)),
+    "poll_seconds": Setting(1.0, "How often busy agents' panes are looked at.", bounds=(0.1, 60)),
+    "start_timeout": Setting(120.0, "Seconds that an agent may take to start.", bounds=(0.1, 3600)),
+    "store.wal": Setting(True, "Use SQLite's WAL. Turn it off on NFS and WSL drives.", of_ville=True),
+    "team.shape": Setting("lead", "How the team works together.", ("lead",), of_ville=True),
+    "team.lead": Setting("", "The lead. Empty: the first agent.", form=_NAME, of_ville=True),
+    "team.open_messaging": Setting(False, "Let workers write to one another.", of_ville=True),
+    "board.source": Setting("local", "Where the board is mirrored. Only `local` is built.", of_ville=True),
+    "pets.*.sprite": Setting("", "The agent's pet. Empty: the next free one."),
+    "pets.*.color": Setting(
+        "", "The agent's colour.", form=(r"(#[0-9a-fA-F]{6})?", 'a colour like "#f5a97f"')
+    ),
+    "agents.*.kind": Setting(
+        "", "The agent CLI. Empty: the one its name starts with.", form=_NAME, of_ville=True
+    ),
+    "agents.*.model": Setting(
+        "", "Passed as --model. Empty: the CLI's default.", form=(r"([^\s-]\S*)?", "one word"), of_ville=True
+    ),
+    "agents.*.place": Setting("tab", "Where `tmv up` starts the agent.", PLACES, of_ville=True),
+    "agents.*.role": Setting("", "`secretary` for one who writes no code.", of_ville=True),
+    "agents.*.email": Setting(
+        "", "The one address that a secretary may write to.", of_ville=True, guarded=True
+    ),
+    "agents.*.args": Setting([], "More arguments for the agent CLI.", of_ville=True, guarded=True),
+    "agents.*.sandbox": Setting(
+        "",
+        "Codex's --sandbox. Empty: Codex's own setting.",
+        ("", "workspace-write", "danger-full-access"),
+        of_ville=True,
+        guarded=True,
+    ),
+    "agents.*.deliver": Setting(
+        "auto",
+        "`type` lets messages be typed into a CLI whose screen Tomville cannot read.",
+        ("auto", "type"),
+        of_ville=True,
+        guarded=True,
+    ),
+}
+
+
+def declaration(key: str) -> Setting | None:
+    parts = key.split(".")
+    return SETTINGS.get(f"{parts[0]}.*.{parts[2]}" if len(parts) == 3 else key)

@@ -1,0 +1,76 @@
+"""Reads one settings file."""
+
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tomville.base import limits
+from tomville.base.errors import Problem
+from tomville.base.names import NAME_RULE, TOMVILLE, is_name
+from tomville.config.declared import declaration
+from tomville.config.values import checked
+
+
+class SettingsFile(NamedTuple):
+    values: dict[str, Any]
+    agents: list[str]
+    # Left alone, since a later Tomville may know them. `doctor` lists them.
+    unknown_keys: list[str]
+
+
+def read_text(path: Path) -> str:
+    """The file's text, or "" if there is none."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limits.SETTINGS_FILE_BYTES + 1)
+        if len(content) > limits.SETTINGS_FILE_BYTES:
+            raise _broken(path, "it is over the limit of 1 MiB")
+        return content.decode("utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError:
+        raise _broken(path, "it is not UTF-8 text", "Save it as UTF-8") from None
+
+
+def parse(path: Path, text: str) -> SettingsFile:
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise _broken(path, f"not valid TOML: {error}") from None
+    agents = _agent_names(path, document.get("agents", {}))
+    values, unknown_keys = {}, []
+    for key, value in _flattened(document):
+        setting = declaration(key)
+        if not setting:
+            unknown_keys.append(key)
+            continue
+        try:
+            values[key] = checked(setting, value)
+        except ValueError as error:
+            raise _broken(path, f"`{key}` {error}") from None
+    return SettingsFile(values, agents, unknown_keys)
+
+
+def _agent_names(path: Path, tables: object) -> list[str]:
+    if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
+        raise _broken(path, "each agent needs a table of its own, like [agents.codex1]")
+    for name in tables:
+        if not is_name(name) or name == TOMVILLE:
+            raise _broken(path, f"`{name}` cannot be an agent's name", f"Use {NAME_RULE}")
+    if len(tables) > limits.AGENTS:
+        raise _broken(path, f"it has {len(tables)} agents, and the limit is {limits.AGENTS}")
+    return list(tables)
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        key = prefix + name
+        if isinstance(value, dict) and key.count(".") < 2 and not declaration(key):
+            yield from _flattened(value, f"{key}.")
+        else:
+            yield key, value
+
+
+def _broken(path: Path, cause: str, fix: str = "Correct it in an editor") -> Problem:
+    return Problem("settings_broken", f"{path}: {cause}. {fix}; Tomville has left the file as it is.")

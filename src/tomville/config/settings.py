@@ -1,0 +1,94 @@
+"""The settings in force: option, environment, ville.toml, settings.toml, default, highest first."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from tomville.base.errors import Problem, WrongUsage
+from tomville.base.files import read_record
+from tomville.base.paths import Ville, config_dir
+from tomville.base.text import suggestion
+from tomville.config.declared import SETTINGS, Setting, declaration
+from tomville.config.reading import parse, read_text
+from tomville.config.values import checked
+
+
+def user_settings_file(named: str | None = None) -> Path:
+    given = named or os.environ.get("TOMVILLE_CONFIG")
+    return Path(given).expanduser().absolute() if given else config_dir() / "settings.toml"
+
+
+def confirmations_file(ville: Ville) -> Path:
+    return ville.private / "confirmed.json"
+
+
+def variable_for(key: str) -> str:
+    return "TOMVILLE_" + key.upper().replace(".", "_")
+
+
+def known_setting(key: str) -> Setting:
+    if setting := declaration(key):
+        return setting
+    near = suggestion(key, [declared.replace("*", "NAME") for declared in SETTINGS])
+    raise WrongUsage(f"There is no setting `{key}`.{near} `tmv config show` lists them.")
+
+
+def typed_value(key: str, value: object) -> Any:
+    """A value from the command line, in its setting's type."""
+    try:
+        return checked(known_setting(key), value)
+    except ValueError as error:
+        raise WrongUsage(f"`{key}` {error}.") from None
+
+
+class Settings:
+    def __init__(self, ville: Ville, user_file: Path, options: Mapping[str, Any]) -> None:
+        self.user = parse(user_file, read_text(user_file))
+        self.project = parse(ville.settings_file, read_text(ville.settings_file))
+        self.agents = self.project.agents
+        self.unconfirmed = _unconfirmed(ville, self.project.values)
+        confirmed = {key: value for key, value in self.project.values.items() if key not in self.unconfirmed}
+        self._layers = {
+            "option": options,
+            "environment": _from_environment(),
+            "ville.toml": confirmed,
+            "settings.toml": self.user.values,
+        }
+
+    def __getitem__(self, key: str) -> Any:
+        for layer in self._layers.values():
+            if key in layer:
+                return layer[key]
+        return known_setting(key).default
+
+    def source(self, key: str) -> str:
+        return next((name for name, layer in self._layers.items() if key in layer), "default")
+
+    def listed_keys(self) -> list[str]:
+        """Every plain setting, then each agent's own that is set."""
+        plain = [key for key in SETTINGS if "*" not in key]
+        return list(dict.fromkeys([*plain, *(key for layer in self._layers.values() for key in layer)]))
+
+
+def _unconfirmed(ville: Ville, values: dict[str, Any]) -> dict[str, Any]:
+    guarded = {
+        key: value
+        for key, value in values.items()
+        if (setting := known_setting(key)).guarded and value != setting.default
+    }
+    confirmed = read_record(confirmations_file(ville)) if guarded else {}
+    return {key: value for key, value in guarded.items() if confirmed.get(key) != value}
+
+
+def _from_environment() -> dict[str, Any]:
+    values = {}
+    for key, setting in SETTINGS.items():
+        if text := os.environ.get(variable_for(key)):
+            try:
+                values[key] = checked(setting, text)
+            except ValueError as error:
+                raise Problem(
+                    "settings_broken", f"{variable_for(key)} {error}. Change or unset it."
+                ) from None
+    return values

@@ -1,0 +1,1 @@
+"""The entry that agents' hooks call."""

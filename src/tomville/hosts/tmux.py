@@ -1,0 +1,137 @@
+"""tmux as a host. Panes are addressed by id alone, because tmux matches names by prefix."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from tomville.base import environment
+from tomville.base.errors import Problem
+from tomville.base.programs import ProgramFailed, run
+from tomville.hosts.panes import Pane, PaneView
+
+TESTED_VERSION = (3, 2)
+
+_TIMEOUT = 10
+_ADDRESS = "#{pid} #{pane_id} #{socket_path}"
+_SHOWN = "#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}"
+_VIEW = f"#{{pid}} #{{pane_id}} #{{pane_pid}} #{{window_id}} #{{pane_dead}} {_SHOWN}"
+_SERVER_GONE = re.compile(
+    r"no server running|No such file|Connection refused|server exited|no current target|no sessions"
+)
+
+
+class Tmux:
+    def __init__(self, server: str = "") -> None:
+        """`server` is a socket's path; empty for the user's default server."""
+        self._server = server
+        self._argv = ["tmux", "-u", *(["-S", server] if server else [])]
+
+    def look(self, read: list[Pane]) -> dict[Pane, PaneView]:
+        # One process for the whole team. The divider is random so that no screen can contain it.
+        divider = os.urandom(8).hex()
+        commands = [["list-panes", "-a", "-F", _VIEW]]
+        for pane in read:
+            commands += [["display-message", "-p", divider], ["capture-pane", "-p", "-e", "-t", pane.id]]
+        try:
+            listing, *screens = self._run(*commands).split(f"{divider}\n")
+        except ProgramFailed as error:
+            if _SERVER_GONE.search(error.message):
+                return {}
+            remaining = self.look([]) if read else {}
+            if all(pane in remaining for pane in read):
+                raise
+            return self.look([pane for pane in read if pane in remaining])
+        screen_of = dict(zip(read, screens, strict=True))
+        views: dict[Pane, PaneView] = {}
+        for epoch, pane_id, pid, tab, dead, shown in map(str.split, listing.splitlines()):
+            pane = Pane("tmux", self._server, epoch, pane_id)
+            # A window that is linked into several sessions is listed once for each.
+            is_shown = shown == "1" or (pane in views and views[pane].is_shown)
+            views[pane] = PaneView(int(pid), tab, dead == "1", is_shown, screen_of.get(pane, ""))
+        return views
+
+    def open_tab(self, group: str, label: str, script: Path, near: Pane | None) -> Pane:
+        session = self._session_of(near) if near else self._session_named(group)
+        if session:
+            return self._create(["new-window", "-t", f"{session}:", "-n", label], script)
+        size = shutil.get_terminal_size((140, 40))
+        return self._create(
+            ["new-session", "-s", group, "-n", label, "-x", str(size.columns), "-y", str(size.lines)], script
+        )
+
+    def split(self, pane: Pane, *, below: bool, script: Path) -> Pane:
+        created = self._create(["split-window", "-v" if below else "-h", "-t", pane.id], script)
+        if below:
+            # Each split halves the last, so a stack of them is evened out.
+            self._run(["select-layout", "-E", "-t", created.id])
+        return created
+
+    def paste(self, pane: Pane, pieces: list[str]) -> None:
+        for piece in pieces:
+            self._send(pane, piece, "-p")
+
+    def press_enter(self, pane: Pane) -> None:
+        # Not send-keys, which copy mode would swallow and synchronize-panes would repeat in other panes.
+        self._send(pane, "\r")
+
+    def focus(self, pane: Pane) -> None:
+        self._run(["select-window", "-t", pane.id], ["select-pane", "-t", pane.id])
+        here = os.environ.get("TMUX_PANE")
+        if here and os.environ.get("TMUX", "").startswith(f"{self._server},"):
+            ours = self._session_of(pane._replace(id=here))
+            if ours != self._session_of(pane):
+                for client in self._run(["list-clients", "-t", ours, "-F", "#{client_name}"]).splitlines():
+                    self._run(["switch-client", "-c", client, "-t", pane.id])
+
+    def close(self, pane: Pane) -> None:
+        try:
+            self._run(["kill-pane", "-t", pane.id])
+        except ProgramFailed:
+            # A pane closes by itself when its program ends, which may be just now.
+            if pane in self.look([]):
+                raise
+
+    def attach_command(self, pane: Pane) -> list[str]:
+        return ["tmux", "-S", pane.server, "attach-session", "-t", pane.id]
+
+    def _create(self, command: list[str], script: Path) -> Pane:
+        # A pane whose program failed stays open, so that its last words can be read.
+        starter = 'tmux set-option -p -t "$TMUX_PANE" remain-on-exit failed; exec sh "$0"'
+        created = self._run([*command, "-d", "-P", "-F", _ADDRESS, "sh", "-c", starter, str(script)])
+        epoch, pane_id, server = created.rstrip("\n").split(" ", 2)
+        return Pane("tmux", server, epoch, pane_id)
+
+    def _session_of(self, pane: Pane) -> str:
+        return self._run(["display-message", "-p", "-t", pane.id, "#{session_id}"]).strip()
+
+    def _session_named(self, name: str) -> str:
+        try:
+            sessions = self._run(["list-sessions", "-F", "#{session_id} #{session_name}"]).splitlines()
+        except ProgramFailed:
+            return ""
+        return next((line.partition(" ")[0] for line in sessions if line.partition(" ")[2] == name), "")
+
+    def _send(self, pane: Pane, text: str, *flags: str) -> None:
+        buffer = f"tomville-{os.urandom(4).hex()}"
+        self._run(
+            ["load-buffer", "-b", buffer, "-"],
+            ["paste-buffer", *flags, "-d", "-b", buffer, "-t", pane.id],
+            stdin=text,
+        )
+
+    def _run(self, *commands: list[str], stdin: str = "") -> str:
+        argv = self._argv + [word for command in commands for word in (*command, ";")][:-1]
+        # A server started here hands its environment to every later pane, the owner's shells included.
+        return run(argv, stdin=stdin, timeout=_TIMEOUT, env=environment.without_identity())
+
+
+def installed_version() -> tuple[str, bool]:
+    """What `tmux -V` says, and whether it is new enough."""
+    if not shutil.which("tmux"):
+        raise Problem(
+            "no_host", "tmux is not installed. Install it (`apt install tmux`, `brew install tmux`)."
+        )
+    name = run(["tmux", "-V"]).strip()
+    numbers = re.search(r"(\d+)\.(\d+)", name)
+    return name, not numbers or (int(numbers[1]), int(numbers[2])) >= TESTED_VERSION

@@ -1,0 +1,1 @@
+"""The ville's one background process."""

@@ -1,0 +1,109 @@
+"""Holds the ville's lock, runs each job in a thread of its own, and leaves when nobody needs it."""
+
+import os
+import threading
+import time
+from contextlib import closing
+
+from tomville.actions import registry
+from tomville.actions.context import Context
+from tomville.actions.providers import Job, reporting_trouble
+from tomville.base import background, locks
+from tomville.base.files import write_record
+from tomville.base.processes import identify
+from tomville.store import journal, troubles
+
+_POLL_SECONDS = 0.2
+_REVIEW_SECONDS = 2
+# Long enough to span a restart of the team or of the office.
+_LINGER_SECONDS = 10
+_RETRY_SECONDS = 2
+
+
+class Keeper:
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self._jobs: list[Job] = [job for jobs in registry.provided("jobs", "JOBS") for job in jobs]
+        self._is_told_to_stop = False
+
+    def stop(self) -> None:
+        self._is_told_to_stop = True
+
+    def run(self) -> None:
+        ville = self._ctx.ville
+        self._ctx.store.changed()
+        # A command that merely asks whether a keeper runs holds the lock for an instant.
+        while lock := locks.acquire(background.keeper_lock(ville), wait=0.3):
+            with lock:
+                write_record(background.keeper_record(ville), identify(os.getpid())._asdict())
+                is_ours = self._serve(lock.fileno())
+            # Whoever left work while the lock was still held saw a keeper, and started none.
+            if self._is_told_to_stop or not is_ours or not self._is_needed():
+                return
+
+    def _serve(self, lock: int) -> bool:
+        """Returns False if the ville was removed or replaced meanwhile."""
+        seq = journal.last_seq(self._ctx.store)
+        workers = [_Worker(self._ctx.reopened(), job) for job in self._jobs]
+        reviewed = needed = time.monotonic()
+        try:
+            while not self._is_told_to_stop:
+                time.sleep(_POLL_SECONDS)
+                seq = self._wake_for_news(workers, seq)
+                if (now := time.monotonic()) - reviewed >= _REVIEW_SECONDS:
+                    if not os.fstat(lock).st_nlink or not self._ctx.ville.exists():
+                        return False
+                    reviewed, needed = now, now if self._is_needed() else needed
+                    if now - needed >= _LINGER_SECONDS:
+                        break
+        finally:
+            for worker in workers:
+                worker.dismiss()
+            for worker in workers:
+                worker.join(_LINGER_SECONDS)
+        troubles.forget_all(self._ctx.store)
+        return True
+
+    def _wake_for_news(self, workers: list["_Worker"], seq: int) -> int:
+        store = self._ctx.store
+        if store.changed():
+            while events := journal.since(store, seq):
+                seq, kinds = events[-1]["seq"], {event["type"] for event in events}
+                for worker in workers:
+                    if kinds.intersection(worker.job.wakes_on):
+                        worker.wake()
+        return seq
+
+    def _is_needed(self) -> bool:
+        return any(job.is_needed(self._ctx) for job in self._jobs) or background.has_viewer(self._ctx.ville)
+
+
+class _Worker(threading.Thread):
+    """Runs one job. A round that is slow is simply followed by the next: missed ones are not made up."""
+
+    def __init__(self, ctx: Context, job: Job) -> None:
+        super().__init__(name=job.name, daemon=True)
+        self.job = job
+        self._ctx = ctx
+        self._bell = threading.Event()
+        self._is_dismissed = False
+        self.start()
+
+    def wake(self) -> None:
+        self._bell.set()
+
+    def dismiss(self) -> None:
+        self._is_dismissed = True
+        self._bell.set()
+
+    def run(self) -> None:
+        with closing(self._ctx) as ctx:
+            while not self._is_dismissed:
+                pause: float = _RETRY_SECONDS
+                # Apart, so that the job goes on with the last good settings while a file is broken.
+                with reporting_trouble(ctx, "settings"):
+                    ctx.refresh_settings()
+                with reporting_trouble(ctx, self.job.name):
+                    pause = self.job.step(ctx)
+                if self._bell.wait(pause):
+                    self._bell.clear()

@@ -1,0 +1,67 @@
+"""Reads a hook's payload, and words the replies. Claude Code and Codex use the same format."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+# The wake hook's exit code when it has a message. The shell line turns it, and nothing else, into 2.
+WAKE_EXIT = 75
+
+
+class HookEvent(NamedTuple):
+    name: str
+    conversation: str
+    folder: str
+    # The sub-agent's id; empty for the main session.
+    subagent: str
+    # A session's source or its reason to end, or a notification's type.
+    variant: str
+    prompt: str
+    tool: str
+    # What a Stop or SubagentStop leaves running: the sub-agents' ids, and how many shells.
+    running_subagents: list[str]
+    running_shells: int
+
+
+def read_event(payload: dict[str, Any]) -> HookEvent:
+    def text(*keys: str) -> str:
+        return next((payload[key] for key in keys if isinstance(payload.get(key), str)), "")
+
+    listed = payload.get("background_tasks")
+    tasks = [task for task in listed if isinstance(task, dict)] if isinstance(listed, list) else []
+    running = [task for task in tasks if task.get("status", "running") in ("running", "pending")]
+    subagents = [str(task.get("id")) for task in running if task.get("type") in ("subagent", "workflow")]
+    return HookEvent(
+        name=text("hook_event_name"),
+        conversation=as_conversation(text("session_id")),
+        folder=text("cwd"),
+        subagent=text("agent_id"),
+        variant=text("source", "notification_type", "reason"),
+        prompt=text("prompt"),
+        tool=text("tool_name"),
+        running_subagents=subagents,
+        running_shells=len(running) - len(subagents),
+    )
+
+
+def as_conversation(text: str) -> str:
+    """The id if it is fit to be passed back to the CLI as an argument, else ""."""
+    return text if re.fullmatch(r"[0-9A-Za-z][0-9A-Za-z_-]{0,127}", text) else ""
+
+
+def what_is_wanted(tool: str) -> str:
+    """Why an agent that asks about this tool is blocked."""
+    return {"AskUserQuestion": "has a question", "ExitPlanMode": "has a plan to approve"}.get(
+        tool, "needs approval"
+    )
+
+
+def continuation(text: str) -> dict[str, str]:
+    """The reply to Stop that keeps the turn going with this text."""
+    return {"decision": "block", "reason": text}
+
+
+def noted_tool(note: Path) -> str:
+    """The tool in the start of a payload, as `data/hook.sh` saves it."""
+    found = re.search(rb'"tool_name":\s*"([\w.:-]{1,80})', note.read_bytes())
+    return found[1].decode() if found else ""

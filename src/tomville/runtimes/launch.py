@@ -1,0 +1,59 @@
+"""What every launch has: the seat's hook script, its `tmv`, and the hook commands."""
+
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from tomville.base import environment
+from tomville.base.background import python_argv
+from tomville.base.files import write_atomically
+from tomville.runtimes.events import WAKE_EXIT
+
+# Longer than any wait of ours, so that it is Tomville that ends a hook and says so.
+LONG_HOOK_SECONDS = 7 * 86400
+
+_MOMENTS = {"PreToolUse": "before-tool", "PostToolUse": "after-tool", "PostToolUseFailure": "after-tool"}
+
+
+class Launch(NamedTuple):
+    """What an agent is to be started with. Each runtime turns it into its CLI's arguments."""
+
+    seat_folder: Path
+    search_path: str
+    instructions: str
+    model: str
+    # The conversation to resume; empty for a new one.
+    conversation: str
+    # `tmv` commands that need no approval.
+    everyday_commands: tuple[str, ...]
+    # Folders outside its own that a sandboxed agent must be able to write.
+    writable: list[Path]
+    sandbox: str
+
+
+def hook_command(kind: str, event: str) -> str:
+    """Never change these lines: Codex asks its user to trust a hook again when one byte differs.
+
+    An exit code of 2 would block the agent, so every failure, a missing script too, becomes 0.
+    """
+    return f'sh "${environment.SEAT}/hook" {kind} {_MOMENTS.get(event, "event")} 2>/dev/null || true'
+
+
+def wake_command(kind: str) -> str:
+    return f'sh "${environment.SEAT}/hook" {kind} wake; [ $? != {WAKE_EXIT} ] || exit 2'
+
+
+def tmv_argv() -> list[str]:
+    """Runs this very Tomville, whatever PATH holds."""
+    return [*python_argv(), "-c", "from tomville.__main__ import main; main()"]
+
+
+def furnish(seat_folder: Path) -> Path:
+    """Writes the hook script and this Tomville's `tmv` into the seat. Returns the folder for PATH."""
+    write_atomically(seat_folder / "hook", (Path(__file__).parent / "data/hook.sh").read_bytes())
+    shim = f'#!/bin/sh\nexec {shlex.join(tmv_argv())} "$@"\n'
+    for name in ("tmv", "tomville"):
+        write_atomically(seat_folder / "bin" / name, shim.encode(), 0o700)
+    for leftover in ("tool", "waiting"):
+        (seat_folder / leftover).unlink(missing_ok=True)
+    return seat_folder / "bin"

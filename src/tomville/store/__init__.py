@@ -1,0 +1,1 @@
+"""A ville's SQLite file and its journal."""

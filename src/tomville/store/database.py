@@ -1,0 +1,106 @@
+"""One connection to a ville's SQLite file."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tomville.base.errors import Problem
+
+Row = sqlite3.Row
+
+BUSY_SECONDS = 30
+# SQLite's integers have 64 bits, and a larger parameter is an error.
+LARGEST_INTEGER = 2**63 - 1
+
+
+class Store:
+    """Runs SQL and turns SQLite's errors into ones that name the file, the cause and the fix."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._depth = 0
+        self._version = None
+        try:
+            self._connection = sqlite3.connect(
+                path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+        self._connection.row_factory = sqlite3.Row
+
+    def rows(self, sql: str, *values: object) -> list[Row]:
+        try:
+            return self._connection.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    def row(self, sql: str, *values: object) -> Row | None:
+        return next(iter(self.rows(sql, *values)), None)
+
+    def value(self, sql: str, *values: object) -> Any:
+        row = self.row(sql, *values)
+        return row[0] if row else None
+
+    def run(self, sql: str, *values: object) -> None:
+        self.rows(sql, *values)
+
+    def insert(self, table: str, **columns: object) -> int:
+        """Adds a row and returns its id."""
+        names, marks = ", ".join(f'"{column}"' for column in columns), ", ".join("?" * len(columns))
+        self.run(f"INSERT INTO {table} ({names}) VALUES ({marks})", *columns.values())
+        return int(self.value("SELECT last_insert_rowid()"))
+
+    def update(self, table: str, key: str, value: object, **columns: object) -> None:
+        """Changes the row whose `key` column has this value."""
+        changes = ", ".join(f'"{column}" = ?' for column in columns)
+        self.run(f"UPDATE {table} SET {changes} WHERE {key} = ?", *columns.values(), value)
+
+    @contextmanager
+    def transaction(self, *, keep: bool = True, writes: bool = True) -> Iterator[None]:
+        """All or nothing. A writer takes the lock first, so what it reads stays true until it commits.
+
+        One that is opened inside another is a part of it. With `keep=False` everything is undone.
+        """
+        if self._depth:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE" if writes else "BEGIN")
+        self._depth = 1
+        try:
+            yield
+            if keep:
+                self.run("COMMIT")
+        finally:
+            self._depth = 0
+            self._connection.rollback()
+
+    def changed(self) -> bool:
+        """Whether another connection has committed since the last call. True the first time."""
+        before, self._version = self._version, self.value("PRAGMA data_version")
+        return bool(before != self._version)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _explained(self, error: sqlite3.Error) -> Problem:
+        reason = getattr(error, "sqlite_errorname", "")
+        if reason.startswith(("SQLITE_IOERR_SHM", "SQLITE_PROTOCOL")):
+            code, fix = (
+                "store_no_wal",
+                "This filesystem cannot do WAL: set `store.wal = false` in ville.toml.",
+            )
+        elif reason.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+            code, fix = "store_busy", "Another program is holding it. Close that program, then try again."
+        elif reason.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            code, fix = "store_unwritable", "Check that the disk has free space, then try again."
+        elif reason.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
+            code = "store_unwritable"
+            fix = (
+                "Check that you may write its folder. An agent in a sandbox may once `tmv up` has started it."
+            )
+        else:
+            code = "store_broken"
+            fix = "It was left as it is. Restore it from a backup, or move its folder aside to start empty."
+        return Problem(code, f"{self.path}: {error}. {fix}")
