@@ -41,7 +41,7 @@ def read(kind: str, screen: str) -> Reading:
     for detail, pattern in rules["dialogs"].items():
         if re.search(pattern, region, re.MULTILINE):
             return Reading("dialog", detail=detail)
-    if not box:
+    if not box or ("loading_footer" in rules and re.search(rules["loading_footer"], box["footer"])):
         return Reading("unknown")
     draft = solid[box.start("text") : box.end("text")].strip()
     if "\x1b" not in screen and draft in rules["placeholders"]:
