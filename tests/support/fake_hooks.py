@@ -18,7 +18,7 @@ class Hooks:
     def __init__(self, settings: str | None, session_id: str, files: AgentFiles, wake: Callable[[str], None]):
         """`settings` is JSON or a file's name. `wake` gets the prompt that an `asyncRewake` hook causes."""
         text = settings if settings and settings.startswith("{") else settings and Path(settings).read_text()
-        self._groups = json.loads(text or "{}").get("hooks", {})
+        self._settings = json.loads(text or "{}")
         self._session_id = session_id
         self._files = files
         self._wake = wake
@@ -34,7 +34,7 @@ class Hooks:
             **fields,
         }
         awaited = []
-        for hook in self._matching(event, fields.get("tool_name") or fields.get("source")):
+        for hook in matching_hooks(self._settings, payload):
             if hook.get("async") or hook.get("asyncRewake"):
                 task = asyncio.create_task(self._run(hook, payload))
                 self._background.add(task)
@@ -42,16 +42,6 @@ class Hooks:
             else:
                 awaited.append(self._run(hook, payload))
         return next(filter(None, await asyncio.gather(*awaited)), None)
-
-    def _matching(self, event: str, subject: str | None) -> list[dict[str, Any]]:
-        return [
-            hook
-            for group in self._groups.get(event, [])
-            if subject is None
-            or group.get("matcher", "") in ("", "*")
-            or re.fullmatch(group["matcher"], subject)
-            for hook in group["hooks"]
-        ]
 
     async def _run(self, hook: dict[str, Any], payload: dict[str, Any]) -> str | None:
         marks = {
@@ -85,6 +75,16 @@ class Hooks:
                 "</system-reminder>"
             )
         return stderr
+
+
+def matching_hooks(settings: dict[str, Any], payload: dict[str, Any]) -> list[dict[str, Any]]:
+    subject = payload.get("tool_name") or payload.get("source")
+    return [
+        hook
+        for group in settings.get("hooks", {}).get(payload["hook_event_name"], [])
+        if subject is None or group.get("matcher", "") in ("", "*") or re.fullmatch(group["matcher"], subject)
+        for hook in group["hooks"]
+    ]
 
 
 def _block_reason(stdout: str) -> str | None:
