@@ -12,6 +12,8 @@ class Program(NamedTuple):
 class Dialogue:
     """Nobody is listening. A front end that has a person to ask overrides it."""
 
+    # Where the call came from: "cli", "office" or "telegram". Decisions and messages are marked with it.
+    surface = "cli"
     can_ask = False
     # Set by an action to have this process become another program once the result is shown.
     # Only the command line obeys it, and only an action that has seen `can_become` may set it.

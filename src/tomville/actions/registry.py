@@ -33,7 +33,8 @@ APPS = (
         },
     ),
     App("agents", "", {}, ("002_agents.sql",)),
-    App("overview", "Look", {"status": "status", "doctor": "doctor"}),
+    App("overview", "Look", {"status": "status", "recap": "recap", "doctor": "doctor"}),
+    App("requests", "Answer", {"request": "actions", "mode": "mode"}, ("005_requests.sql",)),
     App("tasks", "Work together", {"task": "actions"}, ("003_tasks.sql",)),
     App(
         "messages",

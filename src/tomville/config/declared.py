@@ -35,6 +35,17 @@ SETTINGS = {
     "idle_sleep_seconds": Setting(60.0, "How long a pet idles before it sleeps.", bounds=(0, 86400)),
     "poll_seconds": Setting(1.0, "How often busy agents' panes are looked at.", bounds=(0.1, 60)),
     "start_timeout": Setting(120.0, "Seconds that an agent may take to start.", bounds=(0.1, 3600)),
+    "toasts": Setting(True, "Show a desktop notification while anything needs you."),
+    "grace_seconds": Setting(
+        5.0, "How long something must wait before it pops up or rings.", bounds=(0, 3600)
+    ),
+    "approvals.timeout_seconds": Setting(600.0, "How long a request is held.", bounds=(1, 86400)),
+    "approvals.on_timeout": Setting(
+        "deny", "What becomes of a main session's request that nobody answered.", ("deny", "terminal")
+    ),
+    "approvals.codex_hold_seconds": Setting(
+        25.0, "How long Codex's requests are held. Past 30 it calls its model again.", bounds=(1, 86400)
+    ),
     "store.wal": Setting(True, "Use SQLite's WAL. Turn it off on NFS and WSL drives.", of_ville=True),
     "team.shape": Setting("lead", "How the team works together.", ("lead",), of_ville=True),
     "team.lead": Setting("", "The lead. Empty: the first agent.", form=_NAME, of_ville=True),

@@ -14,10 +14,13 @@ class HookEvent(NamedTuple):
     folder: str
     # The sub-agent's id; empty for the main session.
     subagent: str
-    # A session's source or its reason to end, or a notification's type.
+    subagent_type: str
+    # A session's source or its reason to end, a notification's type, or a safety check's reason.
     variant: str
     prompt: str
+    last_message: str
     tool: str
+    tool_input: dict[str, Any] | None
     # What a Stop or SubagentStop leaves running: the sub-agents' ids, and how many shells.
     running_subagents: list[str]
     running_shells: int
@@ -36,9 +39,12 @@ def read_event(payload: dict[str, Any]) -> HookEvent:
         conversation=as_conversation(text("session_id")),
         folder=text("cwd"),
         subagent=text("agent_id"),
+        subagent_type=text("agent_type"),
         variant=text("source", "notification_type", "reason"),
         prompt=text("prompt"),
+        last_message=text("last_assistant_message"),
         tool=text("tool_name"),
+        tool_input=payload["tool_input"] if isinstance(payload.get("tool_input"), dict) else None,
         running_subagents=subagents,
         running_shells=len(running) - len(subagents),
     )
@@ -51,9 +57,9 @@ def as_conversation(text: str) -> str:
 
 def what_is_wanted(tool: str) -> str:
     """Why an agent that asks about this tool is blocked."""
-    return {"AskUserQuestion": "has a question", "ExitPlanMode": "has a plan to approve"}.get(
-        tool, "needs approval"
-    )
+    if tool in ("AskUserQuestion", "request_user_input"):
+        return "has a question"
+    return "has a plan to approve" if tool == "ExitPlanMode" else "needs approval"
 
 
 def continuation(text: str) -> dict[str, str]:

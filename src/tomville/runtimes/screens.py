@@ -56,6 +56,13 @@ def last_lines(screen: str, count: int) -> list[str]:
     return [line.rstrip() for line in _ESCAPE.sub("", screen).split("\n") if line.strip()][-count:]
 
 
+def dialog_text(screen: str) -> str:
+    """The open dialog without the conversation above it, where a rule divides them."""
+    lines = last_lines(screen, _DIALOG_LINES * 2)
+    rules = [index for index, line in enumerate(lines[:-4]) if line.startswith("─" * 8)]
+    return "\n".join(lines[rules[-1] :] if rules else lines)
+
+
 def is_only(draft: str, pasted: str) -> bool:
     """Whether the box shows nothing but this text. It may wrap it, scroll it or fold it away."""
     ours = _letters(pasted)

@@ -5,7 +5,7 @@ Hooks lead. But Esc, a "No" at a dialog and an API error fire none, and some age
 
 from typing import NamedTuple
 
-from tomville.apps.agents.presence import BETWEEN_TURNS, Status
+from tomville.apps.agents.presence import BETWEEN_TURNS, HOLDING, Status
 from tomville.runtimes.screens import Reading
 from tomville.store.database import Row
 
@@ -27,7 +27,7 @@ class Sighting(NamedTuple):
 def corrected(agent: Row, sighting: Sighting, report_age: float) -> tuple[Status, str] | None:
     """The status and detail to record instead, if the screen proves the last report wrong."""
     state, status = sighting.reading.state, agent["status"]
-    if agent["source"] == "hook" and report_age < _LAG_SECONDS:
+    if agent["source"] == HOLDING or (agent["source"] == "hook" and report_age < _LAG_SECONDS):
         return None
     if state == "dialog":
         is_known = status == "blocked" and (

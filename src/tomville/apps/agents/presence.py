@@ -10,6 +10,9 @@ from tomville.store.database import Row
 
 Status = Literal["working", "blocked", "done", "idle", "unknown"]
 
+# The source of `blocked` while a held request hides its dialog, which the screen then cannot overrule.
+HOLDING = "request"
+
 BETWEEN_TURNS = ("idle", "done")
 PRESENT = ("starting", "running")
 
@@ -92,10 +95,10 @@ def note_background(ctx: Context, name: str, subagents: int, shells: int) -> Non
 def leave(ctx: Context, name: str, reason: Literal["stopped", "crashed"], source: str = "process") -> None:
     """Ends the session. A crash that the owner has cleared away with `tmv down` becomes a stop."""
     with ctx.store.transaction():
-        was = ctx.store.value("SELECT presence FROM agents WHERE name = ?", name)
+        was, status = ctx.store.row("SELECT presence, status FROM agents WHERE name = ?", name) or ("", "")
         if was in PRESENT or (was, reason) == ("crashed", "stopped"):
             amend(ctx, name, presence=reason, source=source, since=clock.stamp(), **_NOTHING_IN_HAND)
-            journal.record(ctx.store, "agent.left", {"agent": name, "reason": reason})
+            journal.record(ctx.store, "agent.left", {"agent": name, "reason": reason, "previous": status})
 
 
 def amend(ctx: Context, name: str, **columns: object) -> None:

@@ -2,23 +2,31 @@
 
 from tomville.actions.context import Context
 from tomville.apps.agents import presence
+from tomville.base.files import read_record, write_record
 from tomville.hosts import seats
 from tomville.runtimes.events import HookEvent, what_is_wanted
 from tomville.store.database import Row
 
 _SOURCE = "hook"
+_TOOL_ENDS = ("PostToolUse", "PostToolUseFailure")
 
 
-def observe(ctx: Context, name: str, event: HookEvent) -> None:
+def observe(ctx: Context, name: str, event: HookEvent, *, is_asking: bool = False) -> None:
+    """`is_asking`: the session or sub-agent that spoke has a dialog open, or is opening one now."""
     with ctx.store.transaction():
         agent = presence.of(ctx, name)
         if not agent:
             return
         presence.amend(ctx, name, hooks=True, heard=True)
+        anyone_asks = _track_askers(ctx, name, event, is_asking)
         if event.name in ("SubagentStart", "SubagentStop"):
             _count_subagents(ctx, agent, event)
-        elif event.name in ("PermissionRequest", "PreToolUse", "PostToolUse", "PostToolUseFailure"):
-            _observe_tool(ctx, agent, event)
+        elif event.name in ("PermissionRequest", "PreToolUse") and is_asking:
+            presence.set_status(ctx, name, "blocked", _SOURCE, what_is_wanted(event.tool))
+        elif event.name == "PreToolUse":
+            presence.note_tool(ctx, name, event.tool)
+        elif event.name in _TOOL_ENDS and agent["status"] == "blocked" and not anyone_asks:
+            presence.set_status(ctx, name, "working", _SOURCE)
         elif not event.subagent:
             _observe_turn(ctx, agent, event)
 
@@ -58,17 +66,25 @@ def _observe_turn(ctx: Context, agent: Row, event: HookEvent) -> None:
             presence.leave(ctx, name, "stopped", _SOURCE)
 
 
-def _observe_tool(ctx: Context, agent: Row, event: HookEvent) -> None:
-    # While this file is there, the hook's shell line passes the end of each tool call on to us.
-    waiting = seats.folder_of(ctx.ville, agent["name"]) / "waiting"
-    if event.name == "PermissionRequest":
-        waiting.write_text(event.subagent, "utf-8")
-        presence.set_status(ctx, agent["name"], "blocked", _SOURCE, what_is_wanted(event.tool))
-    elif event.name == "PreToolUse":
-        presence.note_tool(ctx, agent["name"], event.tool)
-    elif waiting.exists() and waiting.read_text("utf-8") == event.subagent:
-        waiting.unlink()
-        presence.set_status(ctx, agent["name"], "working", _SOURCE)
+def _track_askers(ctx: Context, name: str, event: HookEvent, is_asking: bool) -> bool:
+    """Whether the main session or any sub-agent has asked something, and not been seen to go on since.
+
+    While the file that lists them is there, the hook's shell line passes the end of each tool call on to us.
+    """
+    file = seats.folder_of(ctx.ville, name) / "waiting"
+    before = set(read_record(file).get("askers", []))
+    askers = set(before)
+    if is_asking:
+        askers.add(event.subagent)
+    elif event.name == "Stop":
+        askers &= set(event.running_subagents)
+    elif event.name in (*_TOOL_ENDS, "SubagentStop", "Interrupt"):
+        askers.discard(event.subagent)
+    if askers and askers != before:
+        write_record(file, {"askers": sorted(askers)})
+    elif before and not askers:
+        file.unlink(missing_ok=True)
+    return bool(askers)
 
 
 def _count_subagents(ctx: Context, agent: Row, event: HookEvent) -> None:

@@ -92,6 +92,12 @@ def has_queued(ctx: Context, sender: str, recipient: str) -> bool:
     return ctx.store.row(query, sender, recipient) is not None
 
 
+def senders_since(ctx: Context, numbers: list[int], since: str) -> set[str]:
+    """Who wrote those of these messages that are no older than `since`."""
+    query = "SELECT sender FROM messages WHERE number = ? AND time >= ?"
+    return {row["sender"] for number in numbers for row in ctx.store.rows(query, number, since)}
+
+
 def unread_counts(ctx: Context) -> dict[str, int]:
     return {
         row["recipient"]: row["unread"] for row in ctx.store.rows("SELECT * FROM mailboxes WHERE unread > 0")
@@ -122,6 +128,9 @@ def hold(ctx: Context, recipient: str, reason: str, *, wake: bool = False) -> No
 
 def write_copy(ctx: Context) -> None:
     def line_for(event: journal.Event) -> Message | None:
+        if "copy" in event:
+            # Another app's event that belongs in the conversation, such as the owner's decision.
+            return {"time": event["time"], **event["copy"]}
         if event["type"] != "message.sent":
             return None
         message = find(ctx, number_of(event["id"]))

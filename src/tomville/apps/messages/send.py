@@ -53,7 +53,8 @@ def send(
     ctx.require_ville()
     recipient = addresses.resolve(ctx, target)
     addresses.check_may_write(ctx, recipient)
-    message = mailbox.post(ctx, addresses.own_address(ctx), recipient, text, "send")
+    via = "send" if ctx.dialogue.surface == "cli" else ctx.dialogue.surface
+    message = mailbox.post(ctx, addresses.own_address(ctx), recipient, text, via)
     if ctx.by_owner and presence.of(ctx, recipient):
         ctx.start_keeper()
     if ctx.dry_run or message["state"] == "posted" or not (wait or until or timeout is not None):

@@ -8,8 +8,10 @@ from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import Bare, action
 from tomville.apps.agents import presence, roster
-from tomville.apps.messages import mailbox, needs
+from tomville.apps.messages import mailbox
+from tomville.apps.overview import needs
 from tomville.apps.overview.status_text import status_text
+from tomville.apps.requests import ladder
 from tomville.apps.tasks import board
 from tomville.art.pets import default_pet
 from tomville.store import journal, troubles
@@ -52,7 +54,6 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
             for position, agent in enumerate(roster.team(ctx))
             if only in (None, agent["name"])
         ]
-        waiting = roster.needing_owner(agents) + needs.needing_owner(ctx, agents)
         return {
             "project": ctx.ville.root.name,
             "name": ctx.settings["name"] or ctx.ville.root.name,
@@ -63,9 +64,8 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
             "agents": agents,
             "cards": board.open_cards(store, MOST_CARDS, only),
             "columns": board.column_sizes(store),
-            "needs_you": sorted(
-                (need for need in waiting if only in (None, need["agent"])), key=lambda need: need["since"]
-            ),
+            "mode": ladder.current(ctx.ville),
+            "needs_you": [need for need in needs.waiting(ctx, agents) if only in (None, need["agent"])],
             "offline_since": None,
             "errors": troubles.current(store),
         }

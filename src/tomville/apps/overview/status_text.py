@@ -12,6 +12,7 @@ def status_text(snapshot: dict[str, Any]) -> str:
     titles = {card["id"]: card["title"] for card in snapshot["cards"]}
     open_tasks = sum(columns.values()) - columns["done"]
     lines = [f"{snapshot['name']} · {counted(len(agents), 'agent')} · {counted(open_tasks, 'open task')}"]
+    lines[0] += f" · mode {snapshot['mode']}"
     lines += aligned([_agent_row(agent, titles) for agent in agents], "  ")
     lines.append("  " + " · ".join(f"{column.title()} {size}" for column, size in columns.items()))
     if agents and all(agent["presence"] == "stopped" for agent in agents):
@@ -43,5 +44,9 @@ def _agent_row(agent: dict[str, Any], titles: dict[str, str]) -> list[str]:
 
 
 def _need_row(need: dict[str, Any]) -> list[str]:
-    text = f"wrote: {one_line(need['text'], 70)} (`tmv inbox`)" if need["kind"] == "message" else need["text"]
+    gist = one_line(need["text"], 70)
+    if need["kind"] == "request":
+        text = f"asks: {gist} (`tmv request show {need['id']}`)"
+    else:
+        text = f"wrote: {gist} (`tmv inbox`)" if need["kind"] == "message" else need["text"]
     return [clock.age(need["since"]), f"{need['agent']} {text}"]

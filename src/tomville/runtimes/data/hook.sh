@@ -5,6 +5,8 @@ case $2 in
 before-tool)
     payload=$(cat)
     printf '%.2000s' "$payload" >"$seat/tool"
+    # Codex's questions pass through no other hook.
+    case $payload in *'"tool_name":"request_user_input"'*) printf %s "$payload" | "$seat/bin/tmv" hook "$1" ;; esac
     ;;
 after-tool)
     [ -e "$seat/waiting" ] && exec "$seat/bin/tmv" hook "$1"

@@ -1,0 +1,52 @@
+"""Needs you: the one queue of what waits for the owner."""
+
+from typing import Any
+
+from tomville.actions.context import Context
+from tomville.apps.agents import roster
+from tomville.apps.agents.roster import Agent
+from tomville.apps.messages import needs as mail
+from tomville.apps.requests import ledger
+from tomville.apps.tasks import board
+from tomville.base import clock
+
+Need = dict[str, Any]
+
+_MOST_TASKS_COUNTED = 100
+
+
+def waiting(ctx: Context, agents: list[Agent]) -> list[Need]:
+    """Whatever holds up the most tasks comes first, then the longest wait."""
+    requests = ledger.pending(ctx)
+    # A request says more than "blocked" does about the same dialog.
+    explained = {request["agent"] for request in requests if ledger.has_dialog(request)}
+    needs = [
+        *map(_need_of, requests),
+        *(
+            need
+            for need in roster.needing_owner(agents)
+            if need["kind"] != "blocked" or need["agent"] not in explained
+        ),
+        *mail.needing_owner(ctx, agents),
+    ]
+    for need in needs:
+        stops_work = need["kind"] != "message"
+        tasks = (
+            board.most_urgent(ctx.store, ("doing", "todo"), _MOST_TASKS_COUNTED, need["agent"])
+            if stops_work
+            else []
+        )
+        need["holds_up"] = len(tasks)
+    return sorted(needs, key=lambda need: (-need["holds_up"], need["since"]))
+
+
+def _need_of(request: ledger.Request) -> Need:
+    lead_in = {"plan": "Plan: ", "safety": "Safety block: "}.get(request["kind"], "")
+    return {
+        "kind": "request",
+        "agent": request["agent"],
+        "text": lead_in + request["summary"],
+        "since": clock.stamp(request["opened"]),
+        "id": request["id"],
+        "held": bool(request["held"]),
+    }

@@ -1,0 +1,1 @@
+"""What agents ask of the owner, and how much of it Tomville holds for an answer."""

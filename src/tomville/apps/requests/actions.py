@@ -1,0 +1,142 @@
+"""Read and answer what agents ask of you."""
+
+from typing import Annotated, Any
+
+from tomville.actions.context import Context
+from tomville.actions.declare import action
+from tomville.actions.listing import Limit, limited
+from tomville.apps.requests import answering, ledger, terminal, view
+from tomville.base import clock
+from tomville.base.text import aligned
+
+Shown = dict[str, Any]
+RequestId = Annotated[str, "The request, as `tmv request list` names it"]
+
+_ARGUMENTS = {"answer": ' "ANSWER"...', "deny": ' [--reason "WHY"]'}
+
+
+def _list_text(requests: list[Shown]) -> str:
+    rows = [
+        [
+            each["id"],
+            clock.age(each["time"]),
+            each["agent"],
+            "held" if each["held"] and each["choices"] else each["state"],
+            each["summary"],
+        ]
+        for each in requests
+    ]
+    return (
+        "\n".join([*aligned(rows), "Read one in full with: tmv request show ID"]) if rows else "No requests."
+    )
+
+
+def _whole_text(request: Shown) -> str:
+    lines = [f"{request['id']}  {request['title']}  {clock.local(request['time'])}"]
+    for part in [{"label": "Folder", "text": request["folder"]}, *request["parts"]]:
+        # Behind a bar, so that no line of the input can pass for one of ours.
+        lines += [f"{part['label']}:", *(f"  │ {line}" for line in part["text"].split("\n"))]
+    until = (
+        f" It is held until {clock.local(request['expires'])}."
+        if request["expires"] and request["choices"]
+        else ""
+    )
+    commands = [
+        [
+            choice["label"],
+            f"tmv request {choice['action']} {request['id']}{_ARGUMENTS.get(choice['action'], '')}",
+        ]
+        for choice in request["choices"]
+    ]
+    if request["state"] == "pending" and not commands:
+        commands = [["Go there", f"tmv open {request['agent']}"]]
+    return "\n".join([*lines, request["outcome"] + until, *aligned(commands, "  ")])
+
+
+def _outcome_text(request: Shown) -> str:
+    return f"{request['title']}: {request['summary']}\n{request['outcome']}"
+
+
+def _catch_up(ctx: Context) -> None:
+    """With no keeper, nobody has noticed a hook that died."""
+    if ctx.by_owner and not ctx.dry_run:
+        terminal.review(ctx)
+
+
+@action("request list", text=_list_text, examples=("tmv request list", "tmv request list --all --json"))
+def list_requests(
+    ctx: Context, *, all: Annotated[bool, "The settled ones too"] = False, limit: Limit = 100
+) -> list[Shown]:
+    """List the open requests, oldest first."""
+    _catch_up(ctx)
+    if all:
+        requests = limited(ctx, limit, lambda count: ledger.newest(ctx, count), "requests, the newest")[::-1]
+    else:
+        requests = limited(ctx, limit, lambda _: ledger.pending(ctx), "requests, the oldest")
+    return [view.brief(request) for request in requests]
+
+
+@action("request show", text=_whole_text, examples=("tmv request show 3f9a1c07be42",))
+def show(ctx: Context, id: RequestId) -> Shown:
+    """Show a request's whole input, and how it can be answered."""
+    return view.whole(ctx, ledger.find(ctx, id))
+
+
+@action(
+    "request allow",
+    who="owner",
+    writes="store",
+    text=_outcome_text,
+    examples=("tmv request allow 3f9a1c07be42",),
+)
+def allow(ctx: Context, id: RequestId) -> Shown:
+    """Allow one tool call, approve a plan, or have a blocked action retried.
+
+    It covers this one request: there is no "always". Exits 3 if the request is settled already.
+    """
+    return answering.decide(ctx, id, "allow")
+
+
+@action(
+    "request deny",
+    who="owner",
+    writes="store",
+    text=_outcome_text,
+    examples=('tmv request deny 3f9a1c07be42 --reason "Use make instead"',),
+)
+def deny(ctx: Context, id: RequestId, *, reason: Annotated[str, "Why; the agent is told"] = "") -> Shown:
+    """Deny a tool call, send a plan back, or decline a question."""
+    return answering.decide(ctx, id, "deny", reason=reason)
+
+
+@action(
+    "request answer",
+    who="owner",
+    writes="store",
+    text=_outcome_text,
+    examples=(
+        "tmv request answer 3f9a1c07be42 SQLite",
+        'tmv request answer 3f9a1c07be42 Postgres "Lint, Types"',
+    ),
+)
+def answer(
+    ctx: Context,
+    id: RequestId,
+    answers: Annotated[
+        list[str], "One for each question: an option, several with commas between, or your own words"
+    ],
+) -> Shown:
+    """Answer an agent's questions."""
+    return answering.decide(ctx, id, "answer", answers=answers)
+
+
+@action(
+    "request handback",
+    who="owner",
+    writes="store",
+    text=_outcome_text,
+    examples=("tmv request handback 3f9a1c07be42",),
+)
+def handback(ctx: Context, id: RequestId) -> Shown:
+    """Stop holding a request, so that its dialog opens at the terminal."""
+    return answering.decide(ctx, id, "handback")

@@ -1,0 +1,45 @@
+"""The ladder: how much of what agents ask Tomville takes on. Every surface words it from here."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from tomville.base.files import read_record, write_record
+from tomville.base.paths import Ville
+
+Mode = Literal["off", "notify", "full", "all"]
+
+
+class Rung(NamedTuple):
+    name: Mode
+    meaning: str
+    holds: bool
+
+
+RUNGS = (
+    Rung("off", "Requests are neither announced nor held. Status and messages go on.", False),
+    Rung("notify", "Requests are announced, and you answer them at the agent's terminal.", False),
+    Rung("full", "Claude's requests can also be answered from here. The first answer wins.", True),
+    Rung(
+        "all", "Sub-agents' and Codex's can too, but their terminal dialog waits while they are held.", True
+    ),
+)
+DEFAULT: Mode = "notify"
+
+
+def current(ville: Ville) -> Mode:
+    """Read afresh at every decision, from where no sandboxed agent can write."""
+    saved = read_record(_file(ville)).get("mode")
+    return next((rung.name for rung in RUNGS if rung.name == saved), DEFAULT)
+
+
+def choose(ville: Ville, mode: Mode) -> None:
+    ville.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+    write_record(_file(ville), {"mode": mode})
+
+
+def holds(mode: Mode, *, hides_dialog: bool) -> bool:
+    return mode == "all" or (mode == "full" and not hides_dialog)
+
+
+def _file(ville: Ville) -> Path:
+    return ville.private / "mode.json"
