@@ -13,6 +13,7 @@ from tomville.actions.declare import action
 from tomville.actions.providers import Finding
 from tomville.base.errors import Problem, describe
 from tomville.base.text import counted
+from tomville.desktop import notifications
 from tomville.hosts import tmux
 from tomville.hosts.choice import default_host
 
@@ -78,6 +79,9 @@ def _check_environment(_: Context) -> Iterator[Finding]:
         yield Finding("Environment", "warning", problem.message)
     else:
         yield Finding("Environment", "ok", tmux.installed_version()[0])
+    service = notifications.service()
+    toasts = f"toasts go to {service}" if service else "no toasts: this session has no notification service"
+    yield Finding("Environment", "ok", toasts)
 
 
 def _check_settings(ctx: Context) -> Iterator[Finding]:

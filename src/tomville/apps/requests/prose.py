@@ -18,7 +18,9 @@ _NOT_PROSE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 # A sentence that ends in a question mark, as against the one in `a?.b` or `x ? y : z`.
-_QUESTION_END = re.compile(r"(?<=\S)\?+!?(?=[*_)\]]*(?:\s|$))|(?<=\w)[  ]\?(?=[*_)]*$)|[？؟]", re.MULTILINE)
+_QUESTION_END = re.compile(
+    r"(?<=\S)\?+!?(?=[*_)\]]*[.,]?(?:\s|$))|(?<=\w)[  ]\?(?=[*_)]*$)|[？؟]", re.MULTILINE
+)
 _SENTENCE_END = re.compile(r"[.!?:][*_)]*\s+|[。！？\n]")
 _LONGEST_SENTENCE = 600
 _MOST_QUESTIONS = 50

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.ville import Ville
+
+
+@pytest.fixture
+def ville(sandbox):
+    return Ville(sandbox)
