@@ -46,7 +46,7 @@ def calls(sandbox):
         )
     )
     return lambda: [
-        call for call in re.split(r"(?m)^\d+\.\d+ ", log.read_text())[1:] if "GetCapabilities" not in call
+        call for call in re.split(r"(?m)^\d+\.\d+ ", log.read_text()) if call.startswith(("Notify", "Close"))
     ]
 
 
