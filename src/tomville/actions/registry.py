@@ -32,6 +32,7 @@ APPS = (
             "open": "jump",
         },
     ),
+    App("setup", "Your team", {"setup": "actions"}),
     App("agents", "", {}, ("002_agents.sql",)),
     App("overview", "Look", {"status": "status", "recap": "recap", "doctor": "doctor"}),
     App("requests", "Answer", {"request": "actions", "mode": "mode"}, ("005_requests.sql",)),

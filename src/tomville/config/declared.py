@@ -26,7 +26,7 @@ class Setting(NamedTuple):
 SETTINGS = {
     "name": Setting("", "The ville's name. Empty: the folder's.", of_ville=True),
     "owner": Setting("", "Your name in messages. Empty: the first word of git's user.name.", form=_NAME),
-    "host": Setting("auto", "What holds the agents' panes.", ("auto", "tmux", "none")),
+    "host": Setting("auto", "What holds the agents' panes.", ("auto", "herdr", "tmux", "none")),
     "fps": Setting(10, "Frames a second in the office.", (5, 10, 15, 30)),
     "style": Setting("emoji", "How pets are drawn.", ("emoji", "ascii", "blocks")),
     "theme": Setting("night", "The office's colours."),

@@ -1,0 +1,1 @@
+"""Redo or undo parts of the set-up."""
