@@ -4,6 +4,12 @@ import os
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from tomville.base.errors import Problem
+
+
+class PaneRefused(Problem):
+    """The pane cannot safely be typed into, or has no room to be split. It was left as it is."""
+
 
 class Pane(NamedTuple):
     """A pane's address. A restarted server uses the same ids again, so `epoch` tells its lives apart."""
@@ -24,6 +30,8 @@ class PaneView(NamedTuple):
     is_shown: bool
     # With its style codes; empty unless it was asked for.
     screen: str = ""
+    # Whether the host shows something of its own over it, such as its scrollback. No paste is safe then.
+    is_covered: bool = False
 
 
 class Host(Protocol):
@@ -34,10 +42,10 @@ class Host(Protocol):
         """Runs a shell script in a new tab beside `near`, or else in the group of tabs with that name."""
 
     def split(self, pane: Pane, *, below: bool, script: Path) -> Pane:
-        """Runs a shell script in a new pane to the right of this one, or below it."""
+        """Runs a shell script in a new pane to the right of this one, or below it; or raises PaneRefused."""
 
     def paste(self, pane: Pane, pieces: list[str]) -> None:
-        """Pastes each piece in turn, marked as a paste so that no character in it is a key."""
+        """Pastes each piece in turn, marked so that no character in it is a key; or raises PaneRefused."""
 
     def press_enter(self, pane: Pane) -> None: ...
 

@@ -8,14 +8,17 @@ from pathlib import Path
 from tomville.base import environment
 from tomville.base.errors import Problem
 from tomville.base.programs import ProgramFailed, run
-from tomville.hosts.panes import Pane, PaneView
+from tomville.hosts.panes import Pane, PaneRefused, PaneView
 
 TESTED_VERSION = (3, 2)
 
 _TIMEOUT = 10
 _ADDRESS = "#{pid} #{pane_id} #{socket_path}"
 _SHOWN = "#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}"
-_VIEW = f"#{{pid}} #{{pane_id}} #{{pane_pid}} #{{window_id}} #{{pane_dead}} {_SHOWN}"
+_VIEW = f"#{{pid}} #{{pane_id}} #{{pane_pid}} #{{window_id}} #{{pane_dead}} {_SHOWN} #{{pane_in_mode}}"
+_ROOM = "#{pane_width} #{window_height} #{window_panes}"
+# In a smaller pane an agent's input box and its dialogs cannot be seen whole.
+_FEWEST_COLUMNS, _FEWEST_ROWS = 36, 10
 _SERVER_GONE = re.compile(
     r"no server running|No such file|Connection refused|server exited|no current target|no sessions"
 )
@@ -44,11 +47,13 @@ class Tmux:
             return self.look([pane for pane in read if pane in remaining])
         screen_of = dict(zip(read, screens, strict=True))
         views: dict[Pane, PaneView] = {}
-        for epoch, pane_id, pid, tab, dead, shown in map(str.split, listing.splitlines()):
+        for epoch, pane_id, pid, tab, dead, shown, modes in map(str.split, listing.splitlines()):
             pane = Pane("tmux", self._server, epoch, pane_id)
             # A window that is linked into several sessions is listed once for each.
             is_shown = shown == "1" or (pane in views and views[pane].is_shown)
-            views[pane] = PaneView(int(pid), tab, dead == "1", is_shown, screen_of.get(pane, ""))
+            views[pane] = PaneView(
+                int(pid), tab, dead == "1", is_shown, screen_of.get(pane, ""), modes != "0"
+            )
         return views
 
     def open_tab(self, group: str, label: str, script: Path, near: Pane | None) -> Pane:
@@ -61,6 +66,11 @@ class Tmux:
         )
 
     def split(self, pane: Pane, *, below: bool, script: Path) -> Pane:
+        size = self._run(["display-message", "-p", "-t", pane.id, _ROOM]).split()
+        columns, window_rows, panes = map(int, size)
+        # The lead's pane is the one that is not in the stack.
+        if (window_rows // panes < _FEWEST_ROWS) if below else (columns // 2 < _FEWEST_COLUMNS):
+            raise PaneRefused("pane_refused", f"There is no room to split pane {pane.id}.")
         created = self._create(["split-window", "-v" if below else "-h", "-t", pane.id], script)
         if below:
             # Each split halves the last, so a stack of them is evened out.
@@ -72,7 +82,7 @@ class Tmux:
             self._send(pane, piece, "-p")
 
     def press_enter(self, pane: Pane) -> None:
-        # Not send-keys, which copy mode would swallow and synchronize-panes would repeat in other panes.
+        # Not send-keys, which synchronize-panes would repeat in other panes.
         self._send(pane, "\r")
 
     def focus(self, pane: Pane) -> None:
@@ -114,11 +124,15 @@ class Tmux:
 
     def _send(self, pane: Pane, text: str, *flags: str) -> None:
         buffer = f"tomville-{os.urandom(4).hex()}"
-        self._run(
+        # In copy mode tmux leaves a paste unmarked, so that every line break in it would be an Enter.
+        refuse = f"delete-buffer -b {buffer} ; display-message -p refused"
+        paste = " ".join(["paste-buffer", *flags, "-d", "-b", buffer, "-t", pane.id])
+        if self._run(
             ["load-buffer", "-b", buffer, "-"],
-            ["paste-buffer", *flags, "-d", "-b", buffer, "-t", pane.id],
+            ["if-shell", "-F", "-t", pane.id, "#{||:#{pane_in_mode},#{pane_dead}}", refuse, paste],
             stdin=text,
-        )
+        ):
+            raise PaneRefused("pane_refused", f"Pane {pane.id} is scrolled back, or its program has ended.")
 
     def _run(self, *commands: list[str], stdin: str = "") -> str:
         argv = self._argv + [word for command in commands for word in (*command, ";")][:-1]

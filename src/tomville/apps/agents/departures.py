@@ -1,5 +1,7 @@
 """Notices agents whose process is gone. A crash fires no hook."""
 
+import time
+
 from tomville.actions.context import Context
 from tomville.apps.agents import presence
 from tomville.base import clock
@@ -11,6 +13,7 @@ from tomville.store.database import Row
 # hooks, and one whose launch was cut short.
 _SILENCE_SECONDS = 12 * 3600
 _LAUNCH_SECONDS = 60
+_PANE_LOOKS = 10
 
 
 def sweep(ctx: Context) -> list[tuple[Row, Seat]]:
@@ -40,6 +43,12 @@ def _has_crashed(agent: Row, seat: Seat) -> bool:
         from tomville.hosts.choice import look_at
 
         # Our panes outlive only a program that failed. One that was closed, or lost in a reboot, is gone.
-        return seat.pane in look_at([seat.pane])
+        for _ in range(_PANE_LOOKS):
+            view = look_at([seat.pane]).get(seat.pane)
+            if not view or view.has_exited:
+                return view is not None
+            # The host has yet to notice the exit, unless somebody has started something else there.
+            time.sleep(0.1)
+        return False
     # An agent whose hooks work would have said goodbye.
     return bool(seat.process and agent["heard"])

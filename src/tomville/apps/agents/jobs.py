@@ -67,10 +67,15 @@ class Watch:
     def _judge(
         self, ctx: Context, agent: Row, seat: Seat, memory: _Memory, reading: Reading, screen: str
     ) -> None:
+        if reading.state == "ready" and not agent["subagents"]:
+            # A sub-agent shows its progress in the footer. Otherwise what moves there is no sign of work.
+            screen = screens.above_box(seat.kind, screen)
         if screen != memory.screen:
             memory.screen, memory.changed_at = screen, time.monotonic()
         memory.saw_dialog = reading.state == "dialog" or (memory.saw_dialog and agent["status"] == "blocked")
         sighting = Sighting(reading, time.monotonic() - memory.changed_at, memory.saw_dialog)
+        if agent["presence"] == "starting" and reading.state != "dialog" and not screens.can_read(seat.kind):
+            _admit(ctx, agent, seat)
         verdict = corrected(agent, sighting, abs(clock.now() - agent["reported"]))
         if not verdict:
             return
@@ -85,7 +90,7 @@ class Watch:
             if status == "done":
                 # A whole turn went by with no hook: the user has not trusted them.
                 presence.amend(ctx, seat.name, hooks=False)
-        if reading.state != "dialog":
+        if reading.state in ("ready", "working"):
             seats.update(ctx.ville, seat.name, was_ready=True)
 
     def _note_tool(self, ctx: Context, agent: Row, memory: _Memory) -> None:
@@ -99,6 +104,15 @@ class Watch:
             ):
                 memory.tool_noted_at = written
                 presence.note_tool(ctx, agent["name"], tool)
+
+
+def _admit(ctx: Context, agent: Row, seat: Seat) -> None:
+    """A CLI with no known prompt has started once the question that held it up is answered."""
+    with ctx.store.transaction():
+        latest = presence.of(ctx, seat.name)
+        if agent["status"] == "blocked" and latest and latest["session"] == agent["session"]:
+            presence.amend(ctx, seat.name, presence="running")
+            seats.update(ctx.ville, seat.name, was_ready=True)
 
 
 def _seen(seat: Seat, view: PaneView | None) -> tuple[Reading, str] | None:

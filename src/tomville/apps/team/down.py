@@ -7,6 +7,7 @@ from tomville.actions import callers, registry
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.apps.agents import departures, presence, roster
+from tomville.apps.messages import bell
 from tomville.apps.team import panes, worktrees
 from tomville.base import background
 from tomville.base.errors import Problem, WrongUsage
@@ -79,10 +80,11 @@ def _one_agent(ctx: Context, name: str) -> Seat:
 def _whole_team(ctx: Context) -> list[Seat]:
     names = sorted(ctx.settings.agents, key=lambda name: _ORDER.index(roster.role_of(ctx, name)))
     team = [seat for name in names if (seat := seats.load(ctx.ville, name))]
+    not_stopped = {agent["name"] for agent in roster.team(ctx) if agent["presence"] != "stopped"}
     return [
         seat
         for seat in team
-        if seat.is_alive() or presence.of(ctx, seat.name) or (seat.owned and view_of(seat.pane))
+        if seat.is_alive() or seat.name in not_stopped or (seat.owned and view_of(seat.pane))
     ]
 
 
@@ -120,9 +122,11 @@ def _end(ctx: Context, seat: Seat) -> tuple[str, str]:
         return "failed", "its process would not end"
     # Its last hooks may have brought it back.
     presence.leave(ctx, seat.name, "stopped", "down")
+    # A hook that waits to wake it may have outlived it.
+    bell.ring(ctx.ville, seat.name)
     view = view_of(seat.pane)
     # Somebody may have started something else in a pane of ours.
-    is_ours = view and seat.owned and seat.process and view.pid == seat.process.pid
+    is_ours = view and seat.owned and (view.has_exited or (seat.process and view.pid == seat.process.pid))
     if is_ours and seat.pane:
         host_of(seat.pane).close(seat.pane)
     seats.vacate(ctx.ville, seat.name)

@@ -3,6 +3,8 @@
 import os
 import re
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from tomville.actions.context import Context
@@ -76,8 +78,9 @@ def ville_environment(ctx: Context) -> dict[str, str]:
     return environment.without_identity() | {"TOMVILLE_CONFIG": str(ctx.settings_file)}
 
 
-def as_script(ctx: Context, label: str, program: Program) -> Path:
-    """A script for a pane to run. It holds the environment, so it is private and removes itself."""
+@contextmanager
+def as_script(ctx: Context, label: str, program: Program) -> Iterator[Path]:
+    """A script for a pane to run. It holds the environment, so it is private, and is gone once run or not."""
     exports = [
         f"export {name}={shlex.quote(value)}"
         for name, value in program.env.items()
@@ -93,4 +96,8 @@ def as_script(ctx: Context, label: str, program: Program) -> Path:
     ]
     script = ctx.ville.private / f"start-{label}.sh"
     write_atomically(script, os.fsencode("\n".join(lines) + "\n"), 0o600)
-    return script
+    try:
+        yield script
+    except BaseException:
+        script.unlink(missing_ok=True)
+        raise

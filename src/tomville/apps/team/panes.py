@@ -1,5 +1,7 @@
 """Opens the ville's panes: one for each agent, in its place, and one for the office."""
 
+from contextlib import suppress
+
 from tomville.actions.context import Context
 from tomville.actions.dialogue import Program
 from tomville.apps.team import launching
@@ -7,7 +9,7 @@ from tomville.base import background
 from tomville.base.files import read_record, write_record
 from tomville.hosts import seats
 from tomville.hosts.choice import default_host, host_of, look_at
-from tomville.hosts.panes import Pane, current_pane
+from tomville.hosts.panes import Pane, PaneRefused, current_pane
 from tomville.runtimes.launch import tmv_argv
 
 
@@ -22,9 +24,11 @@ def open_for_agent(ctx: Context, name: str, program: Program) -> Pane:
         if other in living and other != ctx.lead and ctx.settings[f"agents.{other}.place"] == "pane"
     ]
     anchor = stacked[-1] if stacked else living.get(ctx.lead)
-    if not anchor:
-        return _open_tab(ctx, name, program)
-    return host_of(anchor).split(anchor, below=bool(stacked), script=launching.as_script(ctx, name, program))
+    if anchor:
+        # A window that has no room for another pane refuses, and the agent gets a tab instead.
+        with suppress(PaneRefused), launching.as_script(ctx, name, program) as script:
+            return host_of(anchor).split(anchor, below=bool(stacked), script=script)
+    return _open_tab(ctx, name, program)
 
 
 def office_pane(ctx: Context) -> Pane | None:
@@ -56,7 +60,8 @@ def close_office(ctx: Context) -> bool:
 def _open_tab(ctx: Context, label: str, program: Program) -> Pane:
     near = next(iter(_living_panes(ctx).values()), None) or current_pane()
     host = host_of(near) if near else default_host(ctx.settings["host"])
-    return host.open_tab(f"tmv-{ctx.ville.key}", label, launching.as_script(ctx, label, program), near)
+    with launching.as_script(ctx, label, program) as script:
+        return host.open_tab(f"tmv-{ctx.ville.key}", label, script, near)
 
 
 def _living_panes(ctx: Context) -> dict[str, Pane]:

@@ -120,7 +120,9 @@ def _launch(ctx: Context, name: str, kind: str, folder: Path, conversation: str)
     if not view:
         presence.leave(ctx, name, "stopped")
         return Outcome("failed", "it exited at once")
-    seat = seat._replace(pane=pane, owned=True, process=identify(view.pid))
+    # One that has ended already has no start time, so any later process with its id would pass for it.
+    process = identify(view.pid)
+    seat = seat._replace(pane=pane, owned=True, process=process if process.is_alive() else None)
     seats.update(ctx.ville, name, pane=pane, owned=True, process=seat.process)
     presence.amend(ctx, name, pane_id=pane.id, tab_id=view.tab)
     if not conversation:
@@ -139,7 +141,7 @@ def _await_prompt(ctx: Context, seat: Seat, success: str) -> Outcome:
     began = changed = time.monotonic()
     last_state = ""
     while True:
-        view = view_of(seat.pane)
+        agent, view = presence.of(ctx, seat.name), view_of(seat.pane)
         if not view or view.has_exited:
             presence.leave(ctx, seat.name, "crashed" if view else "stopped")
             return _failure(seat, view, "exited") if view else Outcome("failed", "it exited at once")
@@ -148,6 +150,7 @@ def _await_prompt(ctx: Context, seat: Seat, success: str) -> Outcome:
             last_state, changed = reading.state, now
         if now - changed >= _SETTLE_SECONDS:
             if reading.state == "dialog":
+                presence.set_status(ctx, seat.name, "blocked", "screen", reading.detail, unless_after=agent)
                 return Outcome(
                     "waiting",
                     f"it {reading.detail}: answer with `tmv open {seat.name}`; its mail will follow",
