@@ -1,6 +1,8 @@
 """A sandbox's ville, as a test sees it through `tmv`."""
 
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +63,15 @@ class Ville:
         return wait_for(
             lambda: self.message(sent), timeout, f"{sent['id']}: {wanted}", until=_matches(wanted)
         )
+
+    def needs(self) -> list[tuple[str, str]]:
+        """The kind and the agent of each entry in Needs you."""
+        return [(need["kind"], need["agent"]) for need in self.sandbox.json("status")["needs_you"]]
+
+    def sql(self, statement: str, *values: object) -> list[Any]:
+        """Goes straight to the store, as an agent in a sandbox can."""
+        with closing(sqlite3.connect(self.store_file, timeout=PATIENCE_SECONDS)) as store, store:
+            return store.execute(statement, values).fetchall()
 
     def events(self, kind: str = "") -> list[dict[str, Any]]:
         lines = self.sandbox.tmv("log", "--json", "--since", "0").stdout.splitlines()

@@ -18,6 +18,7 @@ _REVIEW_SECONDS = 2
 # Long enough to span a restart of the team or of the office.
 _LINGER_SECONDS = 10
 _RETRY_SECONDS = 2
+_NEWS = "SELECT type, max(seq) FROM journal WHERE seq > ? GROUP BY type"
 
 
 class Keeper:
@@ -66,16 +67,21 @@ class Keeper:
 
     def _wake_for_news(self, workers: list["_Worker"], seq: int) -> int:
         store = self._ctx.store
-        if store.changed():
-            while events := journal.since(store, seq):
-                seq, kinds = events[-1]["seq"], {event["type"] for event in events}
-                for worker in workers:
-                    if kinds.intersection(worker.job.wakes_on):
-                        worker.wake()
-        return seq
+        if not store.changed():
+            return seq
+        # Only the types are read, so that an event that is damaged cannot end the keeper.
+        latest = {row[0]: row[1] for row in store.rows(_NEWS, seq)}
+        for worker in workers:
+            if latest.keys() & worker.job.wakes_on:
+                worker.wake()
+        return int(max(latest.values(), default=seq))
 
     def _is_needed(self) -> bool:
-        return any(job.is_needed(self._ctx) for job in self._jobs) or background.has_viewer(self._ctx.ville)
+        for job in self._jobs:
+            with reporting_trouble(self._ctx, f"{job.name}, when asked whether it is needed"):
+                if job.is_needed(self._ctx):
+                    return True
+        return background.has_viewer(self._ctx.ville)
 
 
 class _Worker(threading.Thread):

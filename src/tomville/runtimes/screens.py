@@ -5,6 +5,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
+from unicodedata import normalize
 
 from tomville.runtimes.kinds import HOOKED_KINDS
 
@@ -52,6 +53,13 @@ def read(kind: str, screen: str) -> Reading:
     return Reading("working" if is_working else "ready", draft)
 
 
+def above_box(kind: str, screen: str) -> str:
+    """The conversation, without the input box and the footer, where a draft or a clock may be moving."""
+    plain = _without_styles(screen)[0]
+    box = re.search(_rules(kind)["box"], plain, re.MULTILINE) if can_read(kind) else None
+    return plain[: box.start()] if box else plain
+
+
 def last_lines(screen: str, count: int) -> list[str]:
     return [line.rstrip() for line in _ESCAPE.sub("", screen).split("\n") if line.strip()][-count:]
 
@@ -64,14 +72,17 @@ def dialog_text(screen: str) -> str:
 
 
 def is_only(draft: str, pasted: str) -> bool:
-    """Whether the box shows nothing but this text. It may wrap it, scroll it or fold it away."""
-    ours = _letters(pasted)
-    return bool(draft) and all(_letters(part) in ours for part in _COLLAPSED_PASTE.split(draft))
+    """Whether the box shows this text to its end, and nothing else. It may wrap, scroll or fold it."""
+    ours, parts = _letters(pasted), [_letters(part) for part in _COLLAPSED_PASTE.split(draft)]
+    return bool(draft) and all(part in ours for part in parts) and ours.endswith(parts[-1])
 
 
 def paste_pieces(kind: str, text: str) -> list[str]:
     """The text in pieces that this CLI takes as the user's own words."""
     rules = _rules(kind)
+    if not can_read(kind):
+        # It may know nothing of pastes, and take a line break for Enter and a tab for completion.
+        return [re.sub(r"[\n\t]+", " ", text)]
     if "paste_lines" not in rules:
         return [text]
     lines, size = text.splitlines(keepends=True), rules["paste_characters"]
@@ -82,7 +93,8 @@ def paste_pieces(kind: str, text: str) -> list[str]:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[^!-~]", "", text)
+    """Without what a terminal may wrap, drop or draw in another form: spaces, emoji and accents."""
+    return re.sub(r"[^!-~\w]", "", normalize("NFD", text))
 
 
 def _without_styles(screen: str) -> tuple[str, str]:

@@ -4,7 +4,7 @@ CREATE TABLE messages (
     sender TEXT NOT NULL,
     -- An agent's name, `channel:NAME`, or `human:default`. The owner is never stored by name, which can change.
     recipient TEXT NOT NULL,
-    state TEXT NOT NULL CHECK (state IN ('queued', 'unconfirmed', 'delivered', 'posted')),
+    state TEXT NOT NULL CHECK (state IN ('queued', 'unconfirmed', 'delivered', 'posted', 'logged')),
     via TEXT NOT NULL,
     text TEXT NOT NULL
 );
@@ -26,7 +26,7 @@ CREATE TABLE mailboxes (
     continuations INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
 
-CREATE TRIGGER message_added AFTER INSERT ON messages WHEN new.state != 'delivered' BEGIN
+CREATE TRIGGER message_added AFTER INSERT ON messages WHEN new.state NOT IN ('delivered', 'logged') BEGIN
     INSERT INTO mailboxes (recipient, unread) VALUES (new.recipient, 1)
     ON CONFLICT (recipient) DO UPDATE SET unread = unread + 1;
 END;

@@ -11,6 +11,11 @@ from tomville.store.database import Row
 # Claude Code cuts a hook's text at 10,000 characters.
 LONGEST = 8000
 
+# Claude Code drops invisible characters from a prompt, so they must not be able to disguise a header.
+_HEADER_START = re.compile(
+    r"\[(?=[^!-~]*" + r"[^!-~]*".join(["t", "m", "v", "m", r"\d"]) + ")", re.IGNORECASE
+)
+
 
 def wrap(ctx: Context, row: Row) -> str:
     """Cleaned here, not only when sent, because a sandboxed agent can write any row into the store.
@@ -18,19 +23,18 @@ def wrap(ctx: Context, row: Row) -> str:
     The header comes first, so a `!` or `/` in the text can never start a shell or slash command.
     """
     number = int(row["number"])
-    sender = (
-        f"{ctx.owner}, the owner"
-        if row["sender"] == addresses.OWNER
-        else row["sender"]
-        if is_name(str(row["sender"]))
-        else UNKNOWN
-    )
     # Text must not be able to pass for a second message, from somebody else.
-    text = re.sub(r"\[(?=\s*tmv m\d)", "(", clean(str(row["text"])).strip(), flags=re.IGNORECASE)
+    text = _HEADER_START.sub("(", clean(str(row["text"])).strip())
     if len(text) > LONGEST:
         text = f"{text[:LONGEST]}\n[Cut here. Read all {len(text):,} characters with: tmv inbox m{number}]"
-    return f"[tmv m{number} from {sender}] {text}"
+    return f"[tmv m{number} from {_sender(ctx, str(row['sender']))}] {text}"
 
 
 def numbers_in(prompt: str) -> list[int]:
     return [int(number) for number in re.findall(r"\[tmv m([0-9]{1,15}) from ", prompt)]
+
+
+def _sender(ctx: Context, stored: str) -> str:
+    if stored == addresses.OWNER:
+        return f"{ctx.owner}, the owner"
+    return stored if is_name(stored) else UNKNOWN

@@ -7,9 +7,10 @@ from tomville.actions.context import Context
 from tomville.actions.providers import Job, reporting_trouble
 from tomville.apps.agents import presence
 from tomville.apps.messages import keyless, mailbox
-from tomville.apps.messages.delivery import Courier
+from tomville.apps.messages.delivery import Courier, reads_inbox_only
 
 _RETRY_SECONDS = 1
+_INBOX_ONLY_SECONDS = 10
 _REST_SECONDS = 60
 
 
@@ -19,13 +20,12 @@ class MailRound:
         self._threads: dict[str, threading.Thread] = {}
 
     def step(self, ctx: Context) -> float:
-        mailbox.write_copy(ctx)
         self._threads = {name: thread for name, thread in self._threads.items() if thread.is_alive()}
-        due = [
-            agent["name"]
+        due = {
+            agent["name"]: agent["kind"]
             for agent in presence.everyone_present(ctx)
             if keyless.may_take_mail(agent) and mailbox.oldest(ctx, agent["name"], "queued", 1)
-        ]
+        }
         for name in set(due) - set(self._threads):
             courier = self._couriers.setdefault(name, Courier(name))
             # Not a daemon: a keeper that is told to stop first finishes the message that it is typing.
@@ -33,7 +33,10 @@ class MailRound:
                 target=_serve, args=(ctx.reopened(), courier), daemon=False
             )
             self._threads[name].start()
-        return _RETRY_SECONDS if due else _REST_SECONDS
+        if not due:
+            return _REST_SECONDS
+        is_out_of_our_hands = all(reads_inbox_only(ctx, name, kind) for name, kind in due.items())
+        return _INBOX_ONLY_SECONDS if is_out_of_our_hands else _RETRY_SECONDS
 
 
 def _serve(ctx: Context, courier: Courier) -> None:
@@ -41,10 +44,17 @@ def _serve(ctx: Context, courier: Courier) -> None:
         courier.attempt(ctx)
 
 
+def _write_copy(ctx: Context) -> float:
+    mailbox.write_copy(ctx)
+    return _REST_SECONDS
+
+
 JOBS = [
     Job(
         "mail",
         MailRound().step,
         wakes_on=("message.sent", "agent.arrived", "agent.status", "agent.background"),
-    )
+    ),
+    # Apart, so that a copy that cannot be made holds up no mail.
+    Job("mail copy", _write_copy, wakes_on=("message.sent",)),
 ]

@@ -1,12 +1,11 @@
 """What an agent's own hooks do for its mail: confirm it, and take it without a key being pressed."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 from tomville.actions.context import Context
 from tomville.apps.agents import presence
-from tomville.apps.messages import envelope, mailbox
+from tomville.apps.messages import bell, envelope, mailbox
 from tomville.base import locks
 from tomville.hosts import seats
 from tomville.store.database import Row
@@ -14,7 +13,8 @@ from tomville.store.database import Row
 # Claude Code ignores the ninth continuation in a row. Past this many, the turn ends and the keeper goes on.
 _MOST_CONTINUATIONS = 5
 _MOST_AT_ONCE = 20
-_WAKE_POLL_SECONDS = 0.5
+# How often a waiting hook looks whether its agent is still there.
+_ORPHAN_CHECK_SECONDS = 10
 
 
 def confirm(ctx: Context, name: str, prompt: str) -> None:
@@ -50,17 +50,16 @@ def wait_to_wake(ctx: Context, name: str) -> str:
     post = locks.acquire(wake_lock(ctx, name), wait=1)
     if not post:
         return ""
-    with post:
+    with post, bell.listening(ctx.ville, name) as sleep:
         seat = seats.load(ctx.ville, name)
-        while seat and seat.is_alive():
-            if ctx.store.changed() and ctx.store.value(
-                "SELECT wake FROM mailboxes WHERE recipient = ?", name
-            ):
+        process = seat and (seat.cli or seat.process)
+        while process and process.is_alive():
+            if ctx.store.value("SELECT wake FROM mailboxes WHERE recipient = ?", name):
                 with ctx.store.transaction():
                     agent = presence.of(ctx, name)
                     if agent and may_take_mail(agent) and (text := claim(ctx, name)[1]):
                         return text
-            time.sleep(_WAKE_POLL_SECONDS)
+            sleep(_ORPHAN_CHECK_SECONDS)
     return ""
 
 

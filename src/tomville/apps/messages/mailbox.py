@@ -6,7 +6,7 @@ from tomville.actions.context import Context
 from tomville.apps.agents import presence
 from tomville.apps.messages import addresses
 from tomville.base import clock
-from tomville.base.text import one_line
+from tomville.base.text import clean, one_line
 from tomville.store import copies, journal
 from tomville.store.database import Row
 
@@ -18,6 +18,15 @@ _TEXT_IN_EVENT = 500
 def post(ctx: Context, sender: str, recipient: str, text: str, via: str) -> Message:
     """Stores a message. Both ends are in their stored form."""
     state = "posted" if recipient.startswith(addresses.CHANNEL) else "queued"
+    return _store(ctx, sender, recipient, text, via, state)
+
+
+def log_seen(ctx: Context, sender: str, recipient: str, text: str, via: str) -> Message:
+    """Records a prompt that Tomville saw but did not carry. It is never unread, and never typed."""
+    return _store(ctx, sender, recipient, clean(text), via, "logged")
+
+
+def _store(ctx: Context, sender: str, recipient: str, text: str, via: str, state: str) -> Message:
     with ctx.store.transaction():
         number = ctx.store.insert(
             "messages",
@@ -105,10 +114,10 @@ def unread_counts(ctx: Context) -> dict[str, int]:
 
 
 def set_state(ctx: Context, rows: list[Row], state: str) -> None:
-    """Delivered is final: no later report takes it back."""
+    """Delivered and logged are final: no later report takes them back."""
     with ctx.store.transaction():
         for row in rows:
-            if find(ctx, row["number"])["state"] not in (state, "delivered"):
+            if find(ctx, row["number"])["state"] not in (state, "delivered", "logged"):
                 ctx.store.update("messages", "number", row["number"], state=state)
                 ctx.store.update("mailboxes", "recipient", row["recipient"], reason="", wake=False)
                 journal.record(ctx.store, "message.state", _facts(find(ctx, row["number"])))
@@ -133,8 +142,11 @@ def write_copy(ctx: Context) -> None:
             return {"time": event["time"], **event["copy"]}
         if event["type"] != "message.sent":
             return None
-        message = find(ctx, number_of(event["id"]))
-        return {key: message[key] for key in ("time", "from", "to", "text", "via", "id")}
+        # An event that names no message must not stop the copy, and with it every `send`, for good.
+        for row in ctx.store.rows("SELECT * FROM messages WHERE number = ?", str(event.get("id"))[1:]):
+            message = as_message(ctx, row)
+            return {key: message[key] for key in ("time", "from", "to", "text", "via", "id")}
+        return None
 
     copies.catch_up(ctx.store, ctx.ville.folder / "messages.jsonl", line_for)
 
