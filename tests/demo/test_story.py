@@ -34,8 +34,9 @@ def test_the_first_minute_tells_the_whole_story(ctx):
     for office in frames(ctx, 60):
         now = scene(office.world)
         said |= {figure.words for figure in now.figures}
+        said |= {phone.words for phone in now.phones}
         poses |= {figure.pose for figure in now.figures}
-        waited += "claude2" in now.mail
+        waited += "codex2" in now.mail
     handover = {"new card: T1", "T1 is yours", "checking the board…", "on it: T1", "T1 ready for review"}
     assert said >= {"you: Add a login page, with tests", *handover, "T1 merged ✓", "T3 merged ✓"}
     assert poses == {"standing", "walking", "typing", "jumping", "sleeping"}

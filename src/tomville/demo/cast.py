@@ -1,14 +1,22 @@
 """The demo's agents. Each does through the real actions what a real one would."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any
 
 from tomville.actions.context import Context
+from tomville.actions.dialogue import Dialogue
 from tomville.actions.perform import perform
 from tomville.apps.agents import presence
+from tomville.apps.messages import addresses, mailbox
+from tomville.demo import asking
+from tomville.runtimes.asking import Asked
 
 # A part of the story. It does things, and between them yields how many seconds to wait.
 Strand = Iterator[float]
+
+
+class _OnThePhone(Dialogue):
+    surface = "telegram"
 
 
 class Actor:
@@ -23,6 +31,17 @@ class Actor:
 
     def tell(self, other: "Actor", text: str) -> None:
         self.do("send", target=other.name, text=text)
+
+    def phone(self, other: "Actor", text: str) -> None:
+        ctx = self._ctx.acting_as(self.name)
+        ctx.dialogue = _OnThePhone()
+        perform(ctx, "send", target=other.name, text=text)
+
+    def reply_to_phone(self, text: str) -> None:
+        mailbox.post(self._ctx, self.name, addresses.OWNER, text, "reply")
+
+    def ask(self, asked: Asked) -> Generator[float, None, str]:
+        return asking.ask(self._ctx, self.name, asked)
 
     def arrive(self, status: presence.Status) -> None:
         with self._ctx.store.transaction():

@@ -6,15 +6,23 @@ from heapq import heappop, heappush
 from itertools import count
 
 from tomville.actions.context import Context
+from tomville.demo.asking import PATIENCE_SECONDS
 from tomville.demo.cast import Actor, Strand
 from tomville.demo.projects import PROJECTS, Project
+from tomville.runtimes.asking import Asked
 
-VILLE_TOML = """\
+VILLE_TOML = f"""\
 name = "demo"
 owner = "you"
 idle_sleep_seconds = 7
 
+[approvals]
+timeout_seconds = {PATIENCE_SECONDS + 2}
+
 [agents.claude]
+kind = "claude"
+
+[agents.claude2]
 kind = "claude"
 
 [agents.codex1]
@@ -22,9 +30,6 @@ kind = "codex"
 
 [agents.codex2]
 kind = "codex"
-
-[agents.claude2]
-kind = "claude"
 """
 
 _TWISTS = ("none", "guest", "rework", "crash")
@@ -45,7 +50,8 @@ def play(ctx: Context, stop: threading.Event) -> None:
 def story(ctx: Context) -> Strand:
     """Never ends, and never looks at a clock, so it can be played at any speed."""
     owner, lead = Actor(ctx, ctx.owner), Actor(ctx, "claude", "claude")
-    workers = [Actor(ctx, "codex1", "codex"), Actor(ctx, "codex2", "codex"), Actor(ctx, "claude2", "claude")]
+    workers = [Actor(ctx, "claude2", "claude"), Actor(ctx, "codex1", "codex"), Actor(ctx, "codex2", "codex")]
+    owner.do("mode", mode="full")
     lead.arrive("working")
     for worker in workers:
         yield 0.4
@@ -61,11 +67,13 @@ def story(ctx: Context) -> Strand:
         for guest in guests:
             guest.leave()
         yield 14
+        owner.do("inbox")
 
 
 def _round(owner: Actor, lead: Actor, workers: list[Actor], project: Project, twist: str) -> Strand:
-    owner.tell(lead, project.request)
-    yield 2.5
+    by_phone = twist in ("none", "rework")
+    (owner.phone if by_phone else owner.tell)(lead, project.request)
+    yield 4 if by_phone else 2.5
     lead.read_mail()
     yield from lead.work(1.5, "Read")
     cards = []
@@ -73,21 +81,24 @@ def _round(owner: Actor, lead: Actor, workers: list[Actor], project: Project, tw
         cards.append(lead.do("task new", title=title, agent=worker.name)["id"])
         yield 0.8
     middles = [
-        _crashing(workers[0]) if twist == "crash" else workers[0].work(7, "Read", "Edit", "Bash"),
-        _asking_permission(workers[1], project.command),
+        _asking(workers[0], lead, project.asked),
+        _crashing(workers[1]) if twist == "crash" else workers[1].work(7, "Read", "Edit", "Bash"),
         _interrupted(workers[2], lead, project.afterthought),
         workers[-1].work(8, "Read", "Write"),
     ]
     jobs = [
         _job(
-            lead, worker, card, middle, delay=at * _BETWEEN_HANDOVERS, reworked=twist == "rework" and at == 0
+            lead, worker, card, middle, delay=at * _BETWEEN_HANDOVERS, reworked=twist == "rework" and at == 1
         )
         for at, (worker, card, middle) in enumerate(zip(workers, cards, middles, strict=False))
     ]
     yield from _together(jobs)
-    lead.tell(owner, f"All {len(cards)} merged, tests pass")
-    yield 4
-    owner.do("inbox")
+    report = f"All {len(cards)} merged, tests pass"
+    if by_phone:
+        lead.reply_to_phone(report)
+    else:
+        lead.tell(owner, report)
+    yield 1
     lead.become("idle")
 
 
@@ -117,12 +128,17 @@ def _handing_in(worker: Actor, card: str) -> Strand:
     yield 6
 
 
-def _asking_permission(worker: Actor, command: str) -> Strand:
-    yield from worker.work(4, "Read", "Bash")
-    worker.become("blocked", f"may I run {command}?")
-    yield 7
+def _asking(worker: Actor, lead: Actor, asked: Asked) -> Strand:
+    yield from worker.work(2, "Read")
+    state = yield from worker.ask(asked)
     worker.become("working")
-    yield from worker.work(3, "Edit")
+    if state in ("denied", "timed_out"):
+        yield 2
+        worker.tell(lead, "That was a no. I'll find another way")
+        yield from worker.work(6, "Read", "Edit")
+        lead.read_mail()
+    else:
+        yield from worker.work(3, asked.tool if asked.kind == "permission" else "Write")
 
 
 def _interrupted(worker: Actor, lead: Actor, afterthought: str) -> Strand:

@@ -6,8 +6,10 @@ import shlex
 import shutil
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import ClassVar
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.color import ColorSystem
 from textual import events
@@ -23,12 +25,18 @@ from tomville.tui.office import Office
 from tomville.tui.slow_actions import SlowActions
 from tomville.tui.view import CanvasView
 
+if TYPE_CHECKING:
+    from tomville.tui.sheets.reception import Reception
+
 _STARTING_SECONDS = 600.0
+_WHEEL_ROWS = 2
 # In 16 colours the furniture melts into the floor, so such a terminal gets the line drawing.
 _ENOUGH_COLOURS = {"truecolor": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT}
 
 
-class OfficeApp(App[None]):
+class OfficeApp(App[str]):
+    """Its result is what went wrong with a start that ended as the office closed."""
+
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding(key.names, key.action, priority=True) for key in KEYS]
 
@@ -42,8 +50,20 @@ class OfficeApp(App[None]):
         self.office = Office(ctx, *shutil.get_terminal_size(), colourless=colours is None)
         self.office.changes()
         self._view = CanvasView(self.office.canvas, colours)
-        self._slow_actions = SlowActions(ctx, self, on_failure=self._tell)
+        self._slow_actions = SlowActions(ctx, lambda outcome: self.call_later(self._hear, outcome))
         self._last_tick = time.monotonic()
+
+    @property
+    def is_starting_agents(self) -> bool:
+        return self._slow_actions.is_under_way("up")
+
+    @cached_property
+    def _reception(self) -> "Reception":
+        from tomville.tui.sheets.reception import Reception
+
+        return Reception(
+            self._ville, self.office, self._slow_actions, open_pane=self._open_pane, start_agent=self._start
+        )
 
     def compose(self) -> ComposeResult:
         yield self._view
@@ -55,15 +75,55 @@ class OfficeApp(App[None]):
         self.office.resize(*event.size)
         self._show()
 
+    async def on_event(self, event: events.Event) -> None:
+        """An open dialog gets the keys before any binding does."""
+        sheet = self.office.sheet
+        if sheet and isinstance(event, events.Key) and event.key == "ctrl+c":
+            sheet.close()
+        elif sheet and isinstance(event, events.Key):
+            sheet.press(event.key, event.character)
+        elif sheet and isinstance(event, events.Paste):
+            sheet.paste(event.text)
+        elif sheet and isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
+            sheet.scroll(_WHEEL_ROWS if isinstance(event, events.MouseScrollDown) else -_WHEEL_ROWS)
+        else:
+            await super().on_event(event)
+            return
+        self.office.draw_sheet()
+        self._show()
+
     async def on_click(self, event: events.Click) -> None:
         target = self.office.target_at(event.screen_x, event.screen_y)
-        if target and target.action:
+        if self.office.sheet:
+            self.office.sheet.tap(event.screen_x, event.screen_y)
+            self.office.draw_sheet()
+            self._show()
+        elif target and target.action:
             await self.run_action(target.action)
         elif target and target.agent and target.agent == self.office.selected:
             self.action_open_pane()
         else:
             self.office.select(target.agent if target else "")
             self._show()
+
+    def action_open_need(self, position: int) -> None:
+        self._reception.open_need(position)
+        self._show()
+
+    def action_open_prompt(self) -> None:
+        self._reception.open_prompt()
+        self._show()
+
+    def action_open_ladder(self) -> None:
+        self._reception.open_ladder()
+        self._show()
+
+    async def action_quit(self) -> None:
+        if self.is_starting_agents:
+            self._reception.open_leaving(self.exit)
+            self._show()
+        else:
+            self.exit()
 
     def action_select(self, step: int) -> None:
         self.office.select_next(step)
@@ -89,14 +149,24 @@ class OfficeApp(App[None]):
 
     def action_open_pane(self) -> None:
         if self.office.selected:
-            self._slow_actions.start("open", self._opened, name=self.office.selected)
+            self._open_pane(self.office.selected)
         else:
             self._tell("Select an agent first: press Tab, or tap one.")
 
     def action_start_team(self) -> None:
-        self.office.tell("Starting the team…", _STARTING_SECONDS)
+        self._start(None)
+
+    def _open_pane(self, name: str) -> None:
+        if not self._slow_actions.is_under_way("open"):
+            self._slow_actions.start("open", self._opened, self._tell, name=name)
+
+    def _start(self, name: str | None) -> None:
+        if self.is_starting_agents:
+            self.office.tell("Agents are still starting. Try again when they have.", _STARTING_SECONDS)
+        else:
+            self.office.tell(f"Starting {name or 'the team'}…", _STARTING_SECONDS)
+            self._slow_actions.start("up", self._started, self._start_ended, name=name, no_office=True)
         self._show()
-        self._slow_actions.start("up", self._started, no_office=True)
 
     def _opened(self, jump: Record) -> None:
         """Outside tmux the office steps aside for it, and comes back when the owner detaches."""
@@ -109,7 +179,17 @@ class OfficeApp(App[None]):
 
     def _started(self, report: Record) -> None:
         unsettled = [agent for agent in report["agents"] if agent["state"] in ("failed", "waiting")]
-        self._tell(" ".join(f"{agent['name']}: {agent['detail'].rstrip('.')}." for agent in unsettled))
+        self._start_ended(" ".join(f"{each['name']}: {each['detail'].rstrip('.')}." for each in unsettled))
+
+    def _start_ended(self, trouble: str) -> None:
+        if self.office.sheet and self._reception.is_leaving:
+            self.exit(trouble)
+        else:
+            self._tell(trouble)
+
+    def _hear(self, outcome: Callable[[], None]) -> None:
+        outcome()
+        self._show()
 
     async def _keep_time(self) -> None:
         """Sleeps from frame to frame. Ticks that were missed are dropped, not made up for."""
@@ -131,6 +211,10 @@ class OfficeApp(App[None]):
 
 def run_office(ctx: Context) -> None:
     app = OfficeApp(ctx)
-    app.run()
+    trouble = app.run()
     if app.return_code:
         raise Problem("office_failed", "The office stopped on the error above. The agents are not affected.")
+    if app.is_starting_agents:
+        ctx.dialogue.tell("The office closed while agents were starting. `tmv up` starts the rest.")
+    elif trouble:
+        ctx.dialogue.tell(trouble)

@@ -44,9 +44,15 @@ def share_out(sidebar: Rect, wanted_rows: list[int]) -> list[Rect]:
     """One area for each panel: side by side in a low, wide sidebar, else stacked.
 
     Stacked panels get the rows they want as far as that leaves some for the last, which takes the rest.
+    When only some fit side by side, the first lies above the others.
     """
     count = len(wanted_rows)
-    if sidebar.width >= count * (_NARROWEST_PANEL + 8) and sidebar.width > 3 * sidebar.height:
+    abreast = sidebar.width // (_NARROWEST_PANEL + 8) if sidebar.width > 3 * sidebar.height else 1
+    if 1 < abreast < count:
+        first = sidebar._replace(height=min(wanted_rows[0], sidebar.height // 2))
+        rest = sidebar._replace(y=first.bottom, height=sidebar.height - first.height)
+        return [first, *share_out(rest, wanted_rows[1:])]
+    if abreast >= count:
         edges = [sidebar.x + sidebar.width * at // count for at in range(count + 1)]
         return [sidebar._replace(x=edges[at], width=edges[at + 1] - edges[at]) for at in range(count)]
     areas = []
@@ -54,7 +60,8 @@ def share_out(sidebar: Rect, wanted_rows: list[int]) -> list[Rect]:
         sidebar.y,
         sidebar.bottom - min(sidebar.height // 3, max(_FEWEST_PANEL_ROWS, sidebar.height // 4)),
     )
-    for rows in wanted_rows[:-1]:
-        areas.append(sidebar._replace(y=y, height=min(rows, end - y)))
+    for at, rows in enumerate(wanted_rows[:-1], 1):
+        fair_share = max((end - y) // (count - at), end - y - sum(wanted_rows[at:-1]))
+        areas.append(sidebar._replace(y=y, height=min(rows, fair_share)))
         y = areas[-1].bottom
     return [*areas, sidebar._replace(y=y, height=sidebar.bottom - y)]

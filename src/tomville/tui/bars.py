@@ -1,6 +1,6 @@
 """The title above the room and the keys below it."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from tomville.art.widths import width
 from tomville.base import clock
@@ -11,6 +11,9 @@ from tomville.tui.look import Look, Record, Target
 from tomville.tui.sidebar import line
 from tomville.world.geometry import Rect
 
+# The mode gives way to the start of the title.
+_NAME_CELLS = 11
+
 
 def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], list[Target]]:
     stamps, targets, right = [], [], columns
@@ -18,7 +21,12 @@ def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], li
         text = f" ! {len(waiting)} need{'s' * (len(waiting) == 1)} you "
         right -= width(text)
         stamps.append(Stamp(right, 0, text, look.chip(look.theme["blocked"], bold=True)))
-        targets.append(Target(Rect(right, 0, width(text), 1), agent=waiting[0]["agent"] or ""))
+        targets.append(Target(Rect(right, 0, width(text), 1), "open_need(0)"))
+    mode = f" mode {status['mode']} "
+    if right - len(mode) >= _NAME_CELLS:
+        right -= len(mode)
+        stamps.append(Stamp(right, 0, mode, look.ink("text", "selection")))
+        targets.append(Target(Rect(right, 0, len(mode), 1), "open_ladder"))
     pieces = [
         (" TOMVILLE ", look.chip(look.theme["accent"], bold=True)),
         (f" {one_line(status['name'], 200)} ", look.ink("text", bold=True)),
@@ -32,12 +40,12 @@ def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], li
 
 
 def key_bar(
-    area: Rect, choices: Mapping[str, object], look: Look, *, can_start: bool
+    area: Rect, choices: Mapping[str, object], look: Look, *, left_out: Container[str]
 ) -> tuple[list[Stamp], list[Target]]:
     """When the words do not all fit, they are dropped one by one, so that every key keeps its button."""
-    keys = [key for key in KEYS if key.word and (can_start or key.action != "start_team")]
+    keys = [key for key in KEYS if key.word and key.action not in left_out]
     words = [key.word.format_map(choices) for key in keys]
-    for at in sorted(range(len(keys)), key=lambda at: ("{" not in keys[at].word, -at)):
+    for at in sorted(range(len(keys)), key=lambda at: (not keys[at].minor, -at)):
         if (
             sum(
                 len(key.shown) + 3 + (len(word) and len(word) + 2)

@@ -11,6 +11,7 @@ from tomville.world.geometry import Rect
 _LONGEST_SPEECH = 44
 _LONGEST_THOUGHT = 16
 _LONGEST_TAG = 7
+_GROUNDS = {"": "paper", "phone": "done", "tick": "working", "cross": "paper"}
 
 
 def covered_by(stamp: Stamp) -> Rect:
@@ -42,7 +43,12 @@ class _Space:
 
 
 def bubbles(
-    pets: list[Drawn], keep_clear: Iterable[Rect], room: Rect, selected: str, look: Look
+    pets: list[Drawn],
+    phones: list[tuple[Stamp, str]],
+    keep_clear: Iterable[Rect],
+    room: Rect,
+    selected: str,
+    look: Look,
 ) -> list[Stamp]:
     """What matters most is placed first. What finds no place is left out: the panels say it too."""
     space = _Space(room, keep_clear)
@@ -54,10 +60,15 @@ def bubbles(
             Rect(pet.area.x, pet.area.y - jump, pet.area.width + max(beside, carried), pet.area.height + jump)
         )
     stamps = []
-    for pet in pets:
-        if pet.figure.words:
-            text = cut(pet.figure.words, min(_LONGEST_SPEECH, room.width - 6))
-            stamps += _speech(f" {text} ", pet, space, look)
+    speeches = [(words, covered_by(phone), _GROUNDS["phone"]) for phone, words in phones]
+    speeches += [
+        (f"{look.sign(pet.figure.sign)} {pet.figure.words}".lstrip(), pet.area, _GROUNDS[pet.figure.sign])
+        for pet in sorted(pets, key=lambda pet: not pet.figure.sign)
+        if pet.figure.words
+    ]
+    for words, speaker, ground in speeches:
+        text = cut(words, min(_LONGEST_SPEECH, room.width - 6))
+        stamps += _speech(f" {text} ", speaker, ground, space, look)
     for pet in sorted(pets, key=lambda pet: pet.figure.name != selected):
         if pet.figure.name == selected:
             tag = f"▸{cut_name(selected, _LONGEST_THOUGHT)}◂"
@@ -79,8 +90,8 @@ def bubbles(
     return stamps
 
 
-def _speech(text: str, pet: Drawn, space: _Space, look: Look) -> list[Stamp]:
-    area, length = pet.area, width(text)
+def _speech(text: str, area: Rect, ground: str, space: _Space, look: Look) -> list[Stamp]:
+    length = width(text)
     across = (area.x + (area.width - length) // 2, area.x - 1, area.right + 1 - length)
     wishes = [(x, area.y - up) for up in (2, 1) for x in across]
     wishes += [(area.right + 3, area.y), (area.x - 1 - length, area.y)]
@@ -88,9 +99,9 @@ def _speech(text: str, pet: Drawn, space: _Space, look: Look) -> list[Stamp]:
     place = space.claim(length, wishes)
     if place is None:
         return []
-    stamps = [Stamp(place.x, place.y, text, look.chip(look.theme["paper"]))]
+    stamps = [Stamp(place.x, place.y, text, look.chip(look.theme[ground]))]
     if place.y == area.y - 2 and (tail := space.claim(1, [(area.x + area.width // 2, area.y - 1)])):
-        stamps.append(Stamp(tail.x, tail.y, "▀", look.ink("paper")))
+        stamps.append(Stamp(tail.x, tail.y, "▀", look.ink(ground)))
     return stamps
 
 

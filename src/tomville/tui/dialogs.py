@@ -11,7 +11,7 @@ from tomville.world.geometry import Rect
 _LONGEST_NOTICE = 600
 _HABITS = (
     ("working", "types at its desk"),
-    ("blocked", "jumps: it needs you, in its pane"),
+    ("blocked", "jumps: it needs you"),
     ("done", "waits in the review zone"),
     ("idle", "strolls in the lounge, then sleeps"),
     ("unknown", "stands still, with a ?"),

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tomville.art.widths import broken
+from tomville.art.widths import broken, width
 from tomville.base import clock
 from tomville.base.text import one_line
 from tomville.tui.canvas import Ink
 from tomville.tui.look import Look, Record
 from tomville.tui.sidebar import Row
+from tomville.world.owner import DECISIONS
+from tomville.world.pet import Sign
 
 _LONGEST_TEXT = 160
 
@@ -19,11 +21,16 @@ class Entry(NamedTuple):
     who: str
     text: str
     colour: str = "text"
+    sign: Sign = ""
 
 
-def entry(stamp: str, who: str, text: str, colour: str = "text") -> Entry:
+def entry(stamp: str, who: str, text: str, colour: str = "text", sign: Sign = "") -> Entry:
     return Entry(
-        clock.local(stamp)[-5:], who, one_line(f"{who} {text[: 4 * _LONGEST_TEXT]}", _LONGEST_TEXT), colour
+        clock.local(stamp)[-5:],
+        who,
+        one_line(f"{who} {text[: 4 * _LONGEST_TEXT]}", _LONGEST_TEXT),
+        colour,
+        sign,
     )
 
 
@@ -52,9 +59,14 @@ def entry_for(event: Record) -> Entry | None:
         case {"type": "task.noted", "task": task, "text": text, "by": by}:
             return entry(time, by, f"on {task}: {text}", "dim")
         case {"type": "message.sent", "from": sender, "to": to, "text": text}:
-            return entry(time, sender, f"→ {to.replace('channel:', '#')}: {text}")
-        case {"type": "message.state", "from": sender, "to": to, "state": "unconfirmed"}:
-            return entry(time, to, f"has not confirmed the message from {sender}", "unknown")
+            sign: Sign = "phone" if event.get("via") in ("telegram", "reply") else ""
+            return entry(time, sender, f"→ {to.replace('channel:', '#')}: {text}", sign=sign)
+        case {"type": "request.opened", "agent": agent, "summary": summary}:
+            return entry(time, agent, f"asks: {summary}", "blocked")
+        case {"type": "request.settled", "agent": agent, "state": state, "text": text}:
+            return entry(time, agent, text, "text" if state in DECISIONS else "dim", DECISIONS.get(state, ""))
+        case {"type": "mode.changed", "mode": mode}:
+            return entry(time, "", f"The mode is now {mode}", "dim")
     return None
 
 
@@ -72,13 +84,16 @@ class EventsPanel:
     def rows(self, columns: int, room: int) -> list[Row]:
         look = self._look
         rows: list[Row] = []
-        for time, who, text, colour in reversed(self._entries):
+        for time, who, text, colour, sign in reversed(self._entries):
             if len(rows) >= room:
                 break
             margin = f" {time} " if columns >= 30 else " "
-            first, rest = broken(text, columns - len(margin)) if room >= 8 else (text, "")
+            picture = f"{look.sign(sign)} " if sign else ""
+            first, rest = broken(text, columns - width(margin + picture)) if room >= 8 else (text, "")
             name = (first[: len(who)], Ink(look.colour(who, "accent"), bold=True))
-            rows.append(Row([(margin, look.ink("dim")), name, (first[len(who) :], look.ink(colour))]))
+            rows.append(
+                Row([(margin + picture, look.ink("dim")), name, (first[len(who) :], look.ink(colour))])
+            )
             if rest:
                 rows.append(Row([(" " * max(3, len(margin)) + rest, look.ink(colour))]))
         return rows[:room] or [Row([(" Nothing has happened yet.", look.ink("dim"))])][:room]

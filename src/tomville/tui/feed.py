@@ -27,6 +27,7 @@ class Feed:
         self.finished: list[Record] = []
         self._told: set[str] = set()
         self._seq = 0
+        self._just_asked = ""
         self.changed()
         self.read()
 
@@ -72,7 +73,10 @@ class Feed:
         ]
 
     def _note(self, event: Record) -> None:
-        if listed := entry_for(event):
+        # A request blocks its agent, and says more about it.
+        is_echo = event["type"] == "agent.status" and event.get("agent") == self._just_asked
+        self._just_asked = event.get("agent", "") if event["type"] == "request.opened" else ""
+        if not is_echo and (listed := entry_for(event)):
             self.entries.append(listed)
         if event["type"] in ("task.moved", "task.taken"):
             others = [card for card in self.finished if card["id"] != event["task"]]

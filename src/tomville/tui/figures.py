@@ -31,6 +31,14 @@ def flying_letters(scene: Scene, look: Look) -> list[Stamp]:
     return [Stamp(round(x * 2), round(y) + BAR, *look.envelope()) for x, y in scene.flying_letters]
 
 
+def drawn_phones(scene: Scene, look: Look) -> list[tuple[Stamp, str]]:
+    """Each with what it says."""
+    ink = look.ink("paper") if look.style == "emoji" else look.chip(look.theme["done"], bold=True)
+    return [
+        (Stamp(round(x * 2), round(y) + BAR, look.sign("phone"), ink), words) for x, y, words in scene.phones
+    ]
+
+
 def _drawn(figure: Figure, low_desk: bool, look: Look) -> Drawn:
     sprite, colour = look.sprite(figure.name), look.colour(figure.name)
     left, feet = round(figure.x * 2) + 1 - sprite.width // 2, round(figure.y) + BAR

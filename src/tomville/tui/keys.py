@@ -11,16 +11,21 @@ class Key(NamedTuple):
     meaning: str
     # Its word in the bar. With none, it is only in the help.
     word: str = ""
+    # Among the first to lose its word in a narrow bar.
+    minor: bool = False
 
 
 KEYS = (
-    Key("tab,down", "Tab", "select(1)", "Select the next agent, or tap one", "next"),
+    Key("n,N", "N", "open_need(0)", "Read and answer what needs you next", "answer"),
+    Key("p,P", "P", "open_prompt", "Message the selected agent, or the lead", "message"),
+    Key("m,M", "M", "open_ladder", "Choose what can be answered from here", "mode", minor=True),
+    Key("tab,down", "Tab", "select(1)", "Select the next agent, or tap one", "next", minor=True),
     Key("shift+tab,up", "⇧Tab", "select(-1)", "Select the one before"),
-    Key("enter", "Enter", "open_pane", "Jump to the selected agent's pane", "open"),
+    Key("enter", "Enter", "open_pane", "Jump to the selected agent's pane", "open", minor=True),
     Key("u,U", "U", "start_team", "Start the agents that are not running", "start"),
-    Key("f,F", "F", "cycle('fps')", "Next frame rate", "{fps} fps"),
-    Key("s,S", "S", "cycle('style')", "Next style of pets", "{style}"),
-    Key("t,T", "T", "cycle('theme')", "Next theme", "{theme}"),
+    Key("f,F", "F", "cycle('fps')", "Next frame rate", "{fps} fps", minor=True),
+    Key("s,S", "S", "cycle('style')", "Next style of pets", "{style}", minor=True),
+    Key("t,T", "T", "cycle('theme')", "Next theme", "{theme}", minor=True),
     Key("escape", "Esc", "dismiss_all", "Close this, or select nobody"),
     Key("question_mark", "?", "toggle_help", "This help", "help"),
     Key("q,Q,ctrl+c", "Q", "quit", "Close the office; agents keep working", "quit"),

@@ -9,8 +9,12 @@ from tomville.art.sprites import Wardrobe
 from tomville.art.themes import Theme
 from tomville.tui.canvas import Ink
 from tomville.world.geometry import Rect
+from tomville.world.pet import Sign
 
 Record = Mapping[str, Any]
+
+# As emoji, and in ASCII.
+_SIGNS = {"": ("", ""), "phone": ("📱", "[#]"), "tick": ("✅", "[v]"), "cross": ("❌", "[x]")}
 
 
 class Target(NamedTuple):
@@ -55,6 +59,9 @@ class Look:
 
     def envelope(self) -> tuple[str, Ink]:
         return ("📩", self.ink("paper")) if self.style == "emoji" else ("\\/", self.chip(self.theme["paper"]))
+
+    def sign(self, sign: Sign) -> str:
+        return _SIGNS[sign][self.style != "emoji"]
 
     def alarm(self) -> tuple[str, Ink]:
         return (

@@ -1,6 +1,6 @@
 """The office as a picture: the ville, the viewer's choices and time go in, and a canvas comes out."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tomville.actions.context import Context
 from tomville.art.sprites import STYLES, Wardrobe
@@ -16,14 +16,18 @@ from tomville.tui.desks import plates
 from tomville.tui.events_panel import EventsPanel
 from tomville.tui.feed import Feed
 from tomville.tui.look import Look, Target
+from tomville.tui.needs_panel import NeedsPanel
 from tomville.tui.room import room, signs
-from tomville.tui.sidebar import sidebar
+from tomville.tui.sidebar import Panel, sidebar
 from tomville.tui.stage import stage, targets
 from tomville.tui.team_panel import TeamPanel
 from tomville.world.geometry import Rect
 from tomville.world.scene import seconds_unchanged
 from tomville.world.shapes import shape_named
 from tomville.world.world import World
+
+if TYPE_CHECKING:
+    from tomville.tui.sheets.sheet import Sheet
 
 _FRAME_RATES = (5, 10, 15, 30)
 _NOTICE_SECONDS = 6.0
@@ -34,7 +38,7 @@ _SLEEPY_POLL_SECONDS = 0.15
 # Ages, and messages that have waited too long, change with no event to say so.
 _RECHECK_SECONDS = 30.0
 _RETRY_SECONDS = 2.0
-_LAYERS = ("fittings", "stage", "panels", "dialogs")
+_LAYERS = ("fittings", "stage", "panels", "dialogs", "sheet")
 
 
 class Office:
@@ -48,6 +52,8 @@ class Office:
         self.feed = Feed(ctx)
         self.selected = ""
         self.help_shown = False
+        # The dialog that has the keys and the taps.
+        self.sheet: Sheet | None = None
         self._notice, self._notice_ends = "", 0.0
         self._layout = settings["layout"]
         self._screen = Rect(0, 0, width, height)
@@ -76,6 +82,8 @@ class Office:
             self.tell(problem.message)
         if self._notice and now >= self._notice_ends:
             self.tell("")
+        if self.sheet and self.sheet.tick(seconds):
+            self.draw_sheet()
         if now >= self._next_frame:
             self._draw_stage()
 
@@ -118,6 +126,13 @@ class Office:
         self.help_shown = shown
         self._draw_all()
 
+    def show_sheet(self, sheet: "Sheet | None") -> None:
+        self.sheet = sheet
+        self.show_help(False)
+
+    def draw_sheet(self) -> None:
+        self.canvas.draw("sheet", self.sheet.draw(self._body, self.look) if self.sheet else [])
+
     def tell(self, text: str, seconds: float = _NOTICE_SECONDS) -> None:
         """Shows a notice for a while. An empty one takes the last away."""
         self._notice, self._notice_ends = text, self.world.now + seconds + len(text) / 40
@@ -127,11 +142,17 @@ class Office:
         in_room = targets(self.world, self.look) if self._parts.room else []
         return next((target for target in self._targets + in_room if target.area.holds(x, y)), None)
 
+    @property
+    def _body(self) -> Rect:
+        return Rect(0, BAR, self._screen.width, self._screen.height - 2 * BAR)
+
     def _follow(self) -> None:
         plan, events = self.world.plan, self.feed.read()
         self.world.update(self.feed.team())
         for event in events:
             self.world.hear(event)
+        if self.sheet:
+            self.sheet.follow(self.feed.status)
         if self.world.plan is plan:
             self._draw_all()
         else:
@@ -139,9 +160,7 @@ class Office:
 
     def _rebuild(self) -> None:
         screen, theme = self._screen, self.look.theme
-        backdrop = fill(screen, theme["bar"]) + fill(
-            Rect(0, BAR, screen.width, screen.height - 2 * BAR), theme["panel"]
-        )
+        backdrop = fill(screen, theme["bar"]) + fill(self._body, theme["panel"])
         if self._parts.room:
             backdrop += room(self.world.plan, self.look)
         self.canvas = Canvas(screen.width, screen.height, backdrop, _LAYERS)
@@ -160,6 +179,7 @@ class Office:
         self._targets: list[Target] = []
         self._draw_dialogs()
         self._draw_panels()
+        self.draw_sheet()
 
     def _draw_stage(self) -> None:
         if self._parts.room:
@@ -170,27 +190,28 @@ class Office:
 
     def _draw_panels(self) -> None:
         status, look, screen = self.feed.status, self.look, self._screen
-        panels = (TeamPanel(status, self.selected, look), EventsPanel(self.feed.entries, look))
-        can_start = not all(member.present for member in self.world.team.values())
+        panels: list[Panel] = [TeamPanel(status, self.selected, look), EventsPanel(self.feed.entries, look)]
+        left_out = ["start_team"] if all(member.present for member in self.world.team.values()) else []
+        if status["needs_you"]:
+            panels.insert(0, NeedsPanel(status["needs_you"], look))
         parts = [
             sidebar(self._parts.sidebar, panels, look),
             title_bar(screen.width, status, look),
             key_bar(
-                screen._replace(y=screen.bottom - BAR, height=BAR), self.choices, look, can_start=can_start
+                screen._replace(y=screen.bottom - BAR, height=BAR), self.choices, look, left_out=left_out
             ),
         ]
         self.canvas.draw("panels", [stamp for stamps, _ in parts for stamp in stamps])
         self._targets += [target for _, found in parts for target in found]
 
     def _draw_dialogs(self) -> None:
-        body = Rect(0, BAR, self._screen.width, self._screen.height - 2 * BAR)
-        over_room = self._parts.room or body
+        over_room = self._parts.room or self._body
         parts = []
         if not any(member.present for member in self.world.team.values()):
             parts.append(dialogs.empty_office(over_room, self.look))
         if self._notice:
             parts.append(dialogs.notice(over_room, self._notice, self.look))
         if self.help_shown:
-            parts.append(dialogs.help_sheet(body, self.look))
+            parts.append(dialogs.help_sheet(self._body, self.look))
         self.canvas.draw("dialogs", [stamp for stamps, _ in parts for stamp in stamps])
         self._targets += [target for _, found in reversed(parts) for target in found]

@@ -15,6 +15,8 @@ class Row(NamedTuple):
     # The agent that a tap on the row selects.
     agent: str = ""
     highlighted: bool = False
+    # What a tap on the row does instead.
+    action: str = ""
 
 
 class Panel(Protocol):
@@ -41,8 +43,8 @@ def sidebar(area: Rect, panels: Sequence[Panel], look: Look) -> tuple[list[Stamp
             stamps += line(
                 x, y, columns - 1, row.pieces, look.theme["selection" if row.highlighted else "panel"]
             )
-            if row.agent:
-                targets.append(Target(Rect(x, y, columns, 1), agent=row.agent))
+            if row.agent or row.action:
+                targets.append(Target(Rect(x, y, columns, 1), row.action, row.agent))
     return stamps, targets
 
 

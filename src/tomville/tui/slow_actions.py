@@ -3,9 +3,8 @@
 import threading
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from typing import Any
-
-from textual.message_pump import MessagePump
 
 from tomville.actions.context import Context
 from tomville.actions.dialogue import Dialogue
@@ -13,34 +12,50 @@ from tomville.actions.perform import perform
 from tomville.base.errors import Problem, describe
 
 
+class _InTheOffice(Dialogue):
+    """The office has the terminal, so an action can neither print nor ask."""
+
+    surface = "office"
+
+
 class SlowActions:
-    """`on_failure` and `on_success` are called on the app's own thread."""
+    """`hand_over` has a function called on the thread that draws, which is where every outcome is heard."""
 
-    def __init__(self, ctx: Context, app: MessagePump, on_failure: Callable[[str], None]) -> None:
+    def __init__(self, ctx: Context, hand_over: Callable[[Callable[[], None]], object]) -> None:
         self._ctx = ctx
-        self._app = app
-        self._on_failure = on_failure
-        self._under_way: set[str] = set()
+        self._hand_over = hand_over
+        self._under_way: list[str] = []
 
-    def start(self, action: str, on_success: Callable[[Any], None], **values: object) -> None:
-        """Does nothing while the same action is still under way."""
-        if action not in self._under_way:
-            self._under_way.add(action)
-            ctx = self._ctx.reopened()
-            # The office has the terminal, so the action can neither print nor ask.
-            ctx.dialogue = Dialogue()
-            # Not one of Textual's workers: quitting would wait for it, however slow the host.
-            threading.Thread(target=self._run, args=(ctx, action, values, on_success), daemon=True).start()
+    def is_under_way(self, action: str) -> bool:
+        return action in self._under_way
 
-    def _run(
-        self, ctx: Context, action: str, values: dict[str, object], on_success: Callable[[Any], None]
+    def start(
+        self,
+        action: str,
+        on_success: Callable[[Any], None],
+        on_failure: Callable[[str], None],
+        /,
+        **values: object,
     ) -> None:
-        try:
-            with closing(ctx):
-                self._app.call_later(on_success, perform(ctx, action, **values))
-        except Problem as problem:
-            self._app.call_later(self._on_failure, problem.message)
-        except OSError as error:
-            self._app.call_later(self._on_failure, describe(error))
-        finally:
-            self._under_way.discard(action)
+        ctx = self._ctx.reopened()
+        ctx.dialogue = _InTheOffice()
+
+        def run() -> None:
+            outcome = partial(on_failure, f"`tmv {action}` ended on an unexpected error.")
+            try:
+                with closing(ctx):
+                    outcome = partial(on_success, perform(ctx, action, **values))
+            except Problem as problem:
+                outcome = partial(on_failure, problem.message)
+            except OSError as error:
+                outcome = partial(on_failure, describe(error))
+            finally:
+                self._hand_over(partial(self._finish, action, outcome))
+
+        self._under_way.append(action)
+        # Not one of Textual's workers: quitting would wait for it, however slow the host.
+        threading.Thread(target=run, daemon=True).start()
+
+    def _finish(self, action: str, outcome: Callable[[], None]) -> None:
+        self._under_way.remove(action)
+        outcome()

@@ -3,7 +3,7 @@
 from tomville.tui.bubbles import bubbles, covered_by
 from tomville.tui.canvas import Stamp
 from tomville.tui.desks import furniture, mail
-from tomville.tui.figures import drawn_pets, flying_letters
+from tomville.tui.figures import drawn_pets, drawn_phones, flying_letters
 from tomville.tui.look import Look, Target
 from tomville.tui.room import on_screen
 from tomville.world.geometry import Rect
@@ -14,12 +14,13 @@ from tomville.world.world import World
 def stage(world: World, room: Rect, names: list[Stamp], selected: str, look: Look) -> list[Stamp]:
     now = scene(world)
     pets = drawn_pets(world, now, look)
-    letters = mail(world, now, look) + flying_letters(now, look)
+    phones = drawn_phones(now, look)
+    letters = mail(world, now, look) + flying_letters(now, look) + [phone for phone, _ in phones]
     board = on_screen(world.plan.board)
     keep_clear = [*map(covered_by, names + letters), board._replace(height=board.height - 1)]
     stamps = furniture(world, now, look) + [stamp for pet in pets for stamp in pet.extras]
     stamps += [stamp for pet in pets for stamp in pet.body] + letters
-    stamps += bubbles(pets, keep_clear, room, selected, look)
+    stamps += bubbles(pets, phones, keep_clear, room, selected, look)
     return [stamp for stamp in stamps if room.holds(stamp.x, stamp.y)]
 
 

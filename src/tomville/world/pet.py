@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tomville.world.geometry import Tile
 
@@ -11,6 +11,9 @@ _SHORTEST_SPEECH = 1.4
 _MOST_SPEECHES = 3
 # A pet with more to do than this would show old news, so further letters travel by themselves.
 _MOST_ERRANDS = 3
+
+# A picture at the start of a bubble.
+Sign = Literal["", "phone", "tick", "cross"]
 
 
 class Member(NamedTuple):
@@ -65,6 +68,10 @@ class Speech(NamedTuple):
     words: str
     start: float
     end: float
+    sign: Sign = ""
+
+
+_SILENCE = Speech("", 0, 0)
 
 
 class Pet:
@@ -92,17 +99,18 @@ class Pet:
     def is_free(self) -> bool:
         return self.member.present and self.member.status != "blocked" and len(self.errands) < _MOST_ERRANDS
 
-    def say(self, words: str, now: float) -> None:
+    def say(self, words: str, now: float, sign: Sign = "") -> None:
         """Follows what it is saying already, which is cut short but stays long enough to be read."""
         pending = [speech for speech in self._speeches if speech.end > now][: _MOST_SPEECHES - 1]
         start = now
         if pending:
             start = max(now, pending[-1].start + _SHORTEST_SPEECH)
             pending[-1] = pending[-1]._replace(end=start)
-        self._speeches = [*pending, Speech(words, start, start + SPEECH_SECONDS)]
+        self._speeches = [*pending, Speech(words, start, start + SPEECH_SECONDS, sign)]
 
-    def words(self, now: float) -> str:
-        return next((speech.words for speech in self._speeches if speech.start <= now < speech.end), "")
+    def speech(self, now: float) -> Speech:
+        """With no words while it is silent."""
+        return next((speech for speech in self._speeches if speech.start <= now < speech.end), _SILENCE)
 
     def interrupt(self, now: float) -> None:
         """Makes it decide again as soon as it can. An errand that is under way is finished first."""

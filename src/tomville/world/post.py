@@ -18,10 +18,13 @@ class Letter:
     flight: Walk | None = None
     lands: float = math.inf
     delivered: float = math.inf
+    # What the phone says that brings it, if one does.
+    call: str = ""
+    lies: float = _SHORTEST_LIE
 
     @property
     def opens(self) -> float:
-        return max(self.lands + _SHORTEST_LIE, self.delivered)
+        return max(self.lands + self.lies, self.delivered)
 
 
 class Post:
@@ -39,11 +42,19 @@ class Post:
         if letter := self.letters.get(letter_id):
             letter.delivered = min(letter.delivered, now)
 
+    def hand_over(self, letter_id: str, now: float) -> None:
+        """For a message that its recipient has already: the envelope travels, and never lies on the desk."""
+        if letter := self.letters.get(letter_id):
+            letter.delivered, letter.lies = now, 0
+
     def next_to_open(self) -> tuple[float, str]:
         return min(((letter.opens, key) for key, letter in self.letters.items()), default=(math.inf, ""))
 
-    def flights(self, now: float) -> list[Walk]:
-        return [letter.flight for letter in self.letters.values() if letter.flight and now < letter.lands]
+    def flights(self, now: float) -> list[tuple[Walk, str]]:
+        """Each with its phone's words, or with none for an envelope."""
+        return [
+            (each.flight, each.call) for each in self.letters.values() if each.flight and now < each.lands
+        ]
 
     def on_desk(self, name: str, unread: int, now: float) -> int:
         for letter in self.letters.values():

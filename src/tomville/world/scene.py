@@ -3,7 +3,7 @@
 import math
 from typing import Literal, NamedTuple
 
-from tomville.world.pet import Pet
+from tomville.world.pet import Pet, Sign
 from tomville.world.world import World
 
 # Seconds between the frames of a pet that stays in one place, and of one that sleeps.
@@ -24,16 +24,24 @@ class Figure(NamedTuple):
     status: str
     at_desk: bool
     words: str
+    sign: Sign
     # What it is working on.
     thought: str
     card: str | None
     has_letter: bool
 
 
+class Phone(NamedTuple):
+    x: float
+    y: float
+    words: str
+
+
 class Scene(NamedTuple):
     # Back to front.
     figures: list[Figure]
     flying_letters: list[tuple[float, float]]
+    phones: list[Phone]
     # How many envelopes lie on each agent's desk that has any.
     mail: dict[str, int]
     door_open: bool
@@ -42,11 +50,13 @@ class Scene(NamedTuple):
 def scene(world: World) -> Scene:
     now = world.now
     figures = sorted((_figure(world, pet) for pet in world.pets.values()), key=lambda figure: figure.y)
-    flying = [flight.position(now) for flight in world.post.flights(now)]
+    flights = world.post.flights(now)
+    flying = [flight.position(now) for flight, words in flights if not words]
+    phones = [Phone(*flight.position(now), words) for flight, words in flights if words]
     piles = {name: world.post.on_desk(name, world.team[name].unread, now) for name in world.desks}
-    passing = [*flying, *((figure.x, figure.y) for figure in figures)]
+    passing = [*flying, *((each.x, each.y) for each in figures), *((x, y) for x, y, _ in phones)]
     door_open = any(math.dist(point, world.plan.doormat) < 1.5 for point in passing)
-    return Scene(figures, flying, {name: count for name, count in piles.items() if count}, door_open)
+    return Scene(figures, flying, phones, {name: count for name, count in piles.items() if count}, door_open)
 
 
 def seconds_unchanged(world: World) -> float:
@@ -76,6 +86,7 @@ def _figure(world: World, pet: Pet) -> Figure:
         frame = 0
     errand = pet.errands[0] if pet.errands else None
     shows_its_card = member.status == "done" and pet.tile in world.plan.review.spots
+    speech = pet.speech(now)
     return Figure(
         member.name,
         *pet.walk.position(now),
@@ -83,7 +94,8 @@ def _figure(world: World, pet: Pet) -> Figure:
         frame,
         member.status if member.present else "leaving",
         at_desk,
-        pet.words(now),
+        speech.words,
+        speech.sign,
         " · ".join(filter(None, (member.task, member.tool))) if pose == "typing" else "",
         errand.card if errand else member.task if shows_its_card else None,
         any(errand.letter for errand in pet.errands),

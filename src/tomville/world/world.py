@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tomville.world.geometry import Tile
 from tomville.world.habits import WALKING, Surroundings, intent
 from tomville.world.paths import Paths
-from tomville.world.pet import Errand, Member, Pet, Walk
+from tomville.world.pet import Errand, Member, Pet, Sign, Walk
 from tomville.world.plan import MOST_DESKS, SMALLEST_ROOM, Desk, Plan
 from tomville.world.post import Letter, Post
 
@@ -15,6 +15,7 @@ Event = Mapping[str, Any]
 
 _FLYING = 24.0
 _VISIT_SECONDS = 1.8
+_CALL_SECONDS = 2.5
 _DOORWAY_SECONDS = 0.5
 _MOST_LETTERS = 100
 
@@ -80,6 +81,8 @@ class World:
         if event["type"] == "message.state" and event["state"] == "delivered":
             self.post.deliver(str(event["id"]), self.now)
         self._shape.react(self, event)
+        if event["type"] == "message.sent" and event.get("state") == "logged":
+            self.post.hand_over(str(event["id"]), self.now)
         self.advance(0)
 
     def advance(self, seconds: float) -> None:
@@ -99,9 +102,9 @@ class World:
                 self.say(letter.to, letter.answer)
         self.now = end
 
-    def say(self, name: str | None, words: str) -> None:
+    def say(self, name: str | None, words: str, sign: Sign = "") -> None:
         if words and name in self.pets:
-            self.pets[name].say(words, self.now)
+            self.pets[name].say(words, self.now, sign)
 
     def send_on(self, name: str | None, errand: Errand) -> bool:
         """Whether the pet could go. One that cannot says its words where it is."""
@@ -123,6 +126,14 @@ class World:
             start = self.desks[sender].seat if sender in self.desks else self.plan.doormat
             letter.flight = self._walk(start, self.desks[to].seat, _FLYING)
             letter.lands = letter.flight.end
+        self._post(letter_id, letter)
+
+    def send_phone(self, letter_id: str, to: str, words: str) -> None:
+        """It walks from the door to the desk, stays to be read, and leaves an envelope."""
+        walk = self._walk(self.plan.doormat, self.desks[to].visit, WALKING)
+        self._post(letter_id, Letter(to, "", walk, lands=walk.end + _CALL_SECONDS, call=words))
+
+    def _post(self, letter_id: str, letter: Letter) -> None:
         if len(self.post.letters) >= _MOST_LETTERS:
             del self.post.letters[next(iter(self.post.letters))]
         self.post.letters[letter_id] = letter

@@ -5,14 +5,12 @@ from math import ceil
 from typing import NamedTuple
 
 from tomville.art.props import props
-from tomville.base.text import one_line
+from tomville.world import owner
 from tomville.world.furnishing import back_wall, in_a_row, lounge, rug
 from tomville.world.geometry import Rect
 from tomville.world.pet import Errand
 from tomville.world.plan import Desk, Placed, Plan
 from tomville.world.world import Event, Shape, World
-
-_QUOTED_CHARACTERS = 36
 
 
 class _Scale(NamedTuple):
@@ -107,6 +105,8 @@ def _capacity(scale: _Scale, width: int, height: int) -> int:
 
 
 def react(world: World, event: Event) -> None:
+    if owner.acts_out(world, event):
+        return
     if event["type"] == "message.sent":
         _pass_message(world, event)
     elif event["type"] in ("task.created", "task.taken", "task.moved"):
@@ -137,7 +137,7 @@ def _pass_card(world: World, event: Event) -> None:
 
 def _pass_message(world: World, event: Event) -> None:
     sender, to = event["from"], event["to"]
-    quoted = one_line(event["text"][:400], _QUOTED_CHARACTERS)
+    quoted = owner.quoted(event)
     if to.startswith("channel:"):
         world.say(sender, f"#{to.removeprefix('channel:')} {quoted}")
     elif to not in world.team:

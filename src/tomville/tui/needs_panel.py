@@ -1,0 +1,65 @@
+"""The Needs-you panel: the queue in its own order, with how long each item has waited."""
+
+from collections.abc import Sequence
+
+from tomville.art.widths import cut_name, padded, width
+from tomville.base import clock
+from tomville.base.text import counted, one_line
+from tomville.tui.canvas import Ink
+from tomville.tui.look import Look, Record
+from tomville.tui.sidebar import Row
+
+_WORDS = {"message": "wrote", "undelivered": "mail stuck"}
+_WAIT_CELLS = 4
+_LONGEST_NAME = 14
+
+
+def identity(need: Record) -> tuple[str, str]:
+    """The same for as long as the item is in the queue, wherever it moves."""
+    return need["kind"], need.get("id") or need["agent"]
+
+
+class NeedsPanel:
+    def __init__(self, needs: Sequence[Record], look: Look) -> None:
+        self._needs = needs
+        self._look = look
+
+    def title(self) -> str:
+        return f"Needs you {len(self._needs)}"
+
+    def wanted_rows(self) -> int:
+        return 2 * len(self._needs)
+
+    def rows(self, columns: int, room: int) -> list[Row]:
+        count = len(self._needs)
+        listed = count if count <= room else max(1, room - 1)
+        rows = []
+        for at, need in enumerate(self._needs[:listed]):
+            rows.append(self._headline(at, need, columns))
+            if at < room - count:
+                text = f"   {one_line(need['text'][:400])}"
+                rows.append(Row([(text, self._look.ink("text"))], action=f"open_need({at})"))
+        if listed < count:
+            more = f"   +{count - listed} more"
+            rows.append(Row([(more, self._look.ink("dim"))], action=f"open_need({listed})"))
+        return rows[:room]
+
+    def _headline(self, at: int, need: Record, columns: int) -> Row:
+        look, kind = self._look, need["kind"]
+        colour = "accent" if kind == "message" else "blocked"
+        name = cut_name(one_line(need["agent"]), min(_LONGEST_NAME, columns // 2))
+        word = ("asks" if need["held"] else "waits") if kind == "request" else _WORDS.get(kind, kind)
+        room = max(0, columns - 3 - width(name) - _WAIT_CELLS)
+        longer = f" {word} · holds {counted(need['holds_up'], 'task')}"
+        # The panel is drawn again only now and then, so seconds would be out of date.
+        wait = "<1m" if (age := clock.age(need["since"])).endswith("s") else age
+        pieces = [
+            (" ▸ ", look.ink(colour, bold=True)),
+            (name, Ink(look.colour(need["agent"]), bold=True)),
+            (
+                padded(longer if need["holds_up"] and len(longer) <= room else f" {word}", room),
+                look.ink(colour),
+            ),
+            (wait.rjust(_WAIT_CELLS), look.ink("dim")),
+        ]
+        return Row(pieces, action=f"open_need({at})")

@@ -1,0 +1,23 @@
+"""Tells a decision from a double tap, and from words that were meant for another window."""
+
+STILL_SECONDS = 0.6
+# A stalled office shows nothing and may have keys queued up, so a long tick counts for no more than this.
+_LONGEST_TICK = 0.2
+
+
+class Hands:
+    def __init__(self) -> None:
+        self._still_for = 0.0
+        # Whether they have been still at any time since the dialog opened.
+        self.have_paused = False
+
+    @property
+    def are_still(self) -> bool:
+        return self._still_for >= STILL_SECONDS
+
+    def rest(self, seconds: float) -> None:
+        self._still_for += min(seconds, _LONGEST_TICK)
+        self.have_paused |= self.are_still
+
+    def move(self) -> None:
+        self._still_for = 0

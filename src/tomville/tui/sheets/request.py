@@ -1,0 +1,129 @@
+"""What all requests share: the time left, denying, handing back, and settling elsewhere."""
+
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tomville.base import clock
+from tomville.base.errors import Problem
+from tomville.tui.look import Record
+from tomville.tui.sheets.field import Field
+from tomville.tui.sheets.frame import Button
+from tomville.tui.sheets.hands import Hands
+from tomville.tui.sheets.reader import Reader
+from tomville.tui.sheets.sheet import Sheet
+
+if TYPE_CHECKING:
+    from tomville.tui.sheets.reception import Reception
+
+
+class RequestSheet(Sheet):
+    """Shows one request for as long as it is open. Only the request's state is ever read again."""
+
+    def __init__(self, reception: "Reception", request: Record, reader: Reader) -> None:
+        super().__init__(reception, request["title"], reader)
+        self.request = request
+        self._reason = Field(f"Why? {request['agent']} is told. You may leave it empty.")
+        self.hands = Hands()
+        self._ticked = self.aside(), self.hands.are_still
+
+    @property
+    def choices(self) -> dict[str, str]:
+        return {choice["action"]: choice["label"] for choice in self.request["choices"]}
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(self.request["state"] == "pending")
+
+    def agreeing_buttons(self) -> list[Button]:
+        """Those that allow or answer it."""
+        return []
+
+    def buttons(self) -> list[Button]:
+        """Keys that were already being typed when it opened can only move on or close it."""
+        return [
+            button if self.hands.have_paused or button.key in ("n", "escape") else button._replace(act=None)
+            for button in self._offered()
+        ]
+
+    def _offered(self) -> list[Button]:
+        choices = self.choices
+        if self.busy or (self.field and not choices):
+            # The box stays when the request goes, or the rest of a sentence would be taken for keys.
+            return [self.close_button()]
+        if self.field is self._reason:
+            return [Button("enter", "Enter", choices["deny"], self._deny, "blocked"), self._back_button()]
+        buttons = self.agreeing_buttons() if choices else []
+        if self.field:
+            return [*buttons, self._back_button()]
+        if "deny" in choices:
+            buttons.append(Button("d", "D", choices["deny"], partial(self.type_in, self._reason), "blocked"))
+        if "handback" in choices:
+            buttons.append(Button("h", "H", choices["handback"], partial(self.decide, "handback")))
+        elif self.is_pending:
+            jump = partial(self.reception.open_pane, self.request["agent"])
+            buttons.append(Button("o", "O", "Open its pane", jump, "wall" if choices else "accent"))
+        return [*buttons, *self.reception.next_button(), self.close_button()]
+
+    def remark(self) -> tuple[str, str]:
+        if self.busy:
+            return "Sending…", "dim"
+        if not self.is_pending:
+            return self.request["outcome"], "accent"
+        return "" if self.field else self.request["outcome"], "dim"
+
+    def aside(self) -> str:
+        if not self.is_pending:
+            return "settled"
+        if not self.request["expires"]:
+            return f"waiting {clock.age(self.request['time'])}"
+        minutes, seconds = divmod(max(0, int(clock.seconds_of(self.request["expires"]) - clock.now())), 60)
+        return f"{minutes}:{seconds:02} left"
+
+    def tick(self, seconds: float) -> bool:
+        self.hands.rest(seconds)
+        before, self._ticked = self._ticked, (self.aside(), self.hands.are_still)
+        return before != self._ticked
+
+    def press(self, key: str, character: str | None) -> None:
+        super().press(key, character)
+        self.hands.move()
+
+    def paste(self, text: str) -> None:
+        super().paste(text)
+        self.hands.move()
+
+    def tap(self, x: int, y: int) -> None:
+        super().tap(x, y)
+        self.hands.move()
+
+    def scroll(self, rows: int) -> None:
+        super().scroll(rows)
+        self.hands.move()
+
+    def follow(self, status: Record) -> None:
+        if self.is_pending and all(need.get("id") != self.request["id"] for need in status["needs_you"]):
+            self._read_state()
+
+    def type_in(self, field: Field | None) -> None:
+        self.field, self.trouble = field, ""
+
+    def decide(self, choice: str, **values: object) -> None:
+        self.carry_out(f"request {choice}", lambda _: self.close(), id=self.request["id"], **values)
+
+    def failed(self, message: str) -> None:
+        with suppress(Problem):
+            self._read_state()
+        super().failed(message)
+
+    def _read_state(self) -> None:
+        now = self.reception.read("request show", id=self.request["id"])
+        if now["state"] != "pending":
+            self.request = {**self.request, "state": now["state"], "outcome": now["outcome"], "choices": []}
+            self.tone, self.trouble = "dim", ""
+
+    def _deny(self) -> None:
+        self.decide("deny", reason=self._reason.text)
+
+    def _back_button(self) -> Button:
+        return Button("escape", "Esc", "Back", partial(self.type_in, None))

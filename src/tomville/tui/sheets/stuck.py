@@ -1,0 +1,40 @@
+"""An agent that is blocked, has crashed, or is not getting its mail."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tomville.base import clock
+from tomville.tui.look import Record
+from tomville.tui.needs_panel import identity
+from tomville.tui.sheets.frame import Button
+from tomville.tui.sheets.reader import Paragraph, Reader
+from tomville.tui.sheets.sheet import Sheet
+
+if TYPE_CHECKING:
+    from tomville.tui.sheets.reception import Reception
+
+
+class StuckSheet(Sheet):
+    tone = "blocked"
+
+    def __init__(self, reception: "Reception", need: Record) -> None:
+        super().__init__(reception, f"{need['agent']} · {need['kind']}", Reader([Paragraph(need["text"])]))
+        self._need = need
+        self._is_over = False
+
+    def aside(self) -> str:
+        return f"since {clock.local(self._need['since'])}"
+
+    def follow(self, status: Record) -> None:
+        self._is_over = identity(self._need) not in map(identity, status["needs_you"])
+        self.tone = "dim" if self._is_over else "blocked"
+
+    def remark(self) -> tuple[str, str]:
+        return "This no longer needs you." if self._is_over else "", "accent"
+
+    def buttons(self) -> list[Button]:
+        reception, agent = self.reception, self._need["agent"]
+        buttons = [Button("o", "O", "Open its pane", partial(reception.open_pane, agent), "accent")]
+        if self._need["kind"] == "crashed":
+            buttons.insert(0, Button("r", "R", "Restart", partial(reception.restart, agent), "working"))
+        return [*([] if self._is_over else buttons), *reception.next_button(), self.close_button()]
