@@ -1,9 +1,40 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 import pytest
 
+from tests.support.waiting import PATIENCE_SECONDS, wait_for
 from tomville.actions.context import scratch
+from tomville.apps.requests import holding
 from tomville.demo.cast import Actor
+
+
+class Hook:
+    """What an agent's hook does when it asks, on a thread."""
+
+    def __init__(self, ville, name, asked):
+        self._owner = ville["owner"]
+        known = self._ids()
+
+        def ask(ctx):
+            with closing(ctx):
+                return holding.ask(ctx, name, asked, ville.is_closing.is_set)
+
+        self._verdict = ville.threads.submit(ask, ville.ctx.reopened())
+        (self.id,) = wait_for(lambda: self._ids() - known, what="the request")
+
+    @property
+    def request(self):
+        return self._owner.do("request show", id=self.id)
+
+    def decision(self):
+        """Waits for what the agent is told."""
+        reply = self._verdict.result(PATIENCE_SECONDS).reply
+        return reply and reply["hookSpecificOutput"]["decision"]
+
+    def _ids(self):
+        return {request["id"] for request in self._owner.do("request list", all=True)}
 
 
 class Ville:
@@ -14,11 +45,20 @@ class Ville:
         self.ctx = scratch(folder, f'name = "shop"\nowner = "owner"\n{settings}\n{tables}')
         self.other = self.ctx.reopened()
         self._actors = {name: Actor(self.other, name, "codex") for name in [*names, "owner"]}
+        self.threads, self.is_closing = ThreadPoolExecutor(8), threading.Event()
 
     def __getitem__(self, name):
         return self._actors[name]
 
+    def asks(self, name, asked, *, mode="full"):
+        """The agent asks as Claude Code, whose main session is held on `full`."""
+        self["owner"].do("mode", mode=mode)
+        Actor(self.other, name, "claude").arrive("working")
+        return Hook(self, name, asked)
+
     def close(self):
+        self.is_closing.set()
+        self.threads.shutdown()
         self.ctx.close()
         self.other.close()
 

@@ -5,6 +5,7 @@ import threading
 from rich.cells import cell_len
 
 from tomville.base.errors import Problem
+from tomville.demo.projects import PROJECTS
 from tomville.tui import slow_actions
 from tomville.tui.app import OfficeApp
 
@@ -137,3 +138,42 @@ async def test_enter_says_why_it_cannot_jump(ville_of):
         await sees(pilot, "Select an agent first")
         await pilot.press("tab", "enter")
         assert await sees(pilot, "boss is scripted")
+
+
+@in_a_loop
+async def test_a_dialog_takes_the_keys_and_the_taps_from_the_office(ville_of):
+    ville = ville_of(boss="working", ann="working")
+    hook = ville.asks("ann", PROJECTS[0].asked)
+    app = OfficeApp(ville.ctx)
+    async with app.run_test(size=SIZE) as pilot:
+        await pilot.press("p", *"quit", "tab", "enter")
+        await sees(pilot, "owner → ann: quit")
+        await pilot.press("m")
+        await sees(pilot, "(•) full")
+        await pilot.press("ctrl+c")
+        await pilot.click(offset=await sees(pilot, "ann asks"))
+        allow = await sees(pilot, "Allow once")
+        while not app.office.sheet.hands.are_still:
+            await pilot.pause()
+        await pilot.click(offset=allow)
+        await sees(pilot, "✅ allowed")
+    assert hook.decision() == {"behavior": "allow"}
+
+
+@in_a_loop
+async def test_quitting_while_agents_start_waits_for_them(ville_of, monkeypatch):
+    release = threading.Event()
+
+    def start(ctx, action, **values):
+        release.wait()
+        return {"agents": [{"name": "boss", "state": "failed", "detail": "codex is not installed"}]}
+
+    monkeypatch.setattr(slow_actions, "perform", start)
+    app = OfficeApp(ville_of(boss=None).ctx)
+    async with app.run_test(size=SIZE) as pilot:
+        await pilot.press("u", "q")
+        await sees(pilot, "Agents are still starting")
+        release.set()
+        while app.return_value is None:
+            await asyncio.sleep(0.01)
+    assert app.return_value == "boss: codex is not installed."

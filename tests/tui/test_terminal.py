@@ -6,6 +6,9 @@ import sys
 import pytest
 
 from tests.support.counterparts import require
+from tests.support.script import say, shell
+from tests.support.ville import Ville
+from tomville.art.themes import load_theme
 from tomville.tui.office import Office
 
 VIEWER = """
@@ -65,3 +68,53 @@ def test_the_demo_leaves_nothing_behind(sandbox):
         *sandbox.project.iterdir(),
         *sandbox.home.glob("**/tomville"),
     ] == []
+
+
+def wait_for_allow(sandbox, pane):
+    """Until the button is lit, and gives its place."""
+    lit = "48;2;" + ";".join(map(str, bytes.fromhex(load_theme("night")["working"][1:])))
+    sandbox.wait_for(
+        lambda: sandbox.screen(pane, styles=True),
+        what="a lit Allow button",
+        until=lambda shown: any("Allow once" in line and lit in line for line in shown.split("\n")),
+    )
+    lines = enumerate(sandbox.screen(pane).split("\n"))
+    return next((line.index("Allow once"), y) for y, line in lines if "Allow once" in line)
+
+
+def test_the_real_claude_is_denied_and_allowed_with_keys_and_a_tap(sandbox, real_agents):
+    sandbox.init_git()
+    real_agents.trust(sandbox.project)
+    ville = Ville(sandbox, "dev=claude")
+    ville.up("--no-office")
+    pane = sandbox.open_pane("tmv", size=(80, 24))
+    sandbox.wait_for_screen(pane, "LOUNGE")
+    sandbox.type(pane, "m3")
+    sandbox.wait_for_screen(pane, "(•) full")
+    sandbox.press(pane, "C-c")
+
+    def ask(word):
+        ville.wait_until_settled("dev")
+        real_agents.model.on(f"job {word}", shell(f"touch {word}"), say("That is all."))
+        sandbox.type(pane, f"pjob {word}\r")
+        sandbox.wait_for_screen(pane, f"dev · Bash: touch {word}")
+        # In one burst, as when the wrong window has the keys.
+        sandbox.type(pane, "na\r")
+        return wait_for_allow(sandbox, pane)
+
+    ask("denied")
+    sandbox.type(pane, "dUse the makefile\r")
+    real_agents.model.wait_for_text("Use the makefile")
+    ask("keyed")
+    sandbox.type(pane, "a\r")
+    sandbox.wait_for((sandbox.project / "keyed").exists)
+    x, y = ask("tapped")
+    sandbox.type(pane, f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
+    sandbox.wait_for((sandbox.project / "tapped").exists)
+    assert not (sandbox.project / "denied").exists()
+
+
+def test_the_dialogs_are_not_loaded_with_the_office(sandbox):
+    loaded = sandbox.run(sys.executable, "-c", "import sys, tomville.tui.app; print(*sys.modules)").stdout
+    assert "tomville.tui.office" in loaded
+    assert "tomville.tui.sheets" not in loaded

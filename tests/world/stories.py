@@ -17,10 +17,10 @@ def change(world, name, **changes):
     world.update(list(team.values()))
 
 
-def send(world, sender, to, text="hello", id="m1"):
+def send(world, sender, to, text="hello", id="m1", **more):
     if to in world.team:
         change(world, to, unread=world.team[to].unread + 1)
-    world.hear({"type": "message.sent", "id": id, "from": sender, "to": to, "text": text})
+    world.hear({"type": "message.sent", "id": id, "from": sender, "to": to, "text": text, **more})
 
 
 def deliver(world, to, id="m1"):

@@ -149,3 +149,51 @@ def test_an_event_of_an_unknown_type_changes_nothing():
     before = scene(world)
     world.hear({"type": "weather.changed"})
     assert scene(world) == before
+
+
+def test_a_phone_walks_from_the_door_to_the_desk_and_leaves_an_envelope():
+    world = world_of(boss="working", ann="working")
+    send(world, "tom", "ann", "Add a logout button", via="telegram")
+    route = []
+    while phones := scene(world).phones:
+        assert (phones[0].words, scene(world).mail) == ("tom: Add a logout button", {})
+        route.append(phones[0][:2])
+        world.advance(0.1)
+    assert (route[0], route[-1]) == (world.plan.doormat, world.desks["ann"].visit)
+    assert scene(world).mail == {"ann": 1}
+
+
+def test_a_reply_to_the_phone_is_said_at_the_desk():
+    world = world_of(boss="working")
+    send(world, "boss", "tom", "Merged", via="reply")
+    boss = figure(world, "boss")
+    assert (boss.sign, boss.words, boss.pose) == ("phone", "→ tom: Merged", "typing")
+
+
+@pytest.mark.parametrize(
+    ("state", "sign"),
+    [
+        ("allowed", "tick"),
+        ("answered", "tick"),
+        ("denied", "cross"),
+        ("timed_out", "cross"),
+        ("cancelled", ""),
+    ],
+)
+def test_a_decision_shows_over_the_agent(state, sign):
+    world = world_of(boss="working")
+    world.hear({"type": "request.settled", "agent": "boss", "state": state})
+    assert figure(world, "boss").sign == sign
+
+
+@pytest.mark.parametrize("sender", ["boss", "?"])
+def test_a_prompt_that_was_only_logged_travels_and_never_lies_on_the_desk(sender):
+    world = world_of(boss="working", ann="working")
+    world.hear(
+        {"type": "message.sent", "id": "m1", "from": sender, "to": "ann", "text": "hi", "state": "logged"}
+    )
+    assert scene(world).flying_letters or figure(world, "boss").has_letter
+    for _ in range(200):
+        world.advance(0.1)
+        assert scene(world).mail == {}
+    assert world.post.letters == {}

@@ -1,7 +1,8 @@
 """The demo's story. The first round shows everything within a minute; later ones add a twist each."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from heapq import heappop, heappush
 from itertools import count
 
@@ -39,15 +40,13 @@ _BETWEEN_HANDOVERS = 4.5
 
 def play(ctx: Context, stop: threading.Event) -> None:
     """Runs until `stop` is set, then closes the context."""
-    try:
-        for pause in story(ctx):
+    with closing(ctx), closing(story(ctx)) as pauses:
+        for pause in pauses:
             if stop.wait(pause):
                 return
-    finally:
-        ctx.close()
 
 
-def story(ctx: Context) -> Strand:
+def story(ctx: Context) -> Generator[float]:
     """Never ends, and never looks at a clock, so it can be played at any speed."""
     owner, lead = Actor(ctx, ctx.owner), Actor(ctx, "claude", "claude")
     workers = [Actor(ctx, "claude2", "claude"), Actor(ctx, "codex1", "codex"), Actor(ctx, "codex2", "codex")]
@@ -125,7 +124,7 @@ def _job(lead: Actor, worker: Actor, card: str, middle: Strand, *, delay: float,
 def _handing_in(worker: Actor, card: str) -> Strand:
     worker.do("task move", id=card, column="review")
     worker.become("done")
-    yield 6
+    yield 5
 
 
 def _asking(worker: Actor, lead: Actor, asked: Asked) -> Strand:
@@ -138,7 +137,7 @@ def _asking(worker: Actor, lead: Actor, asked: Asked) -> Strand:
         yield from worker.work(6, "Read", "Edit")
         lead.read_mail()
     else:
-        yield from worker.work(3, asked.tool if asked.kind == "permission" else "Write")
+        yield from worker.work(2, asked.tool if asked.kind == "permission" else "Write")
 
 
 def _interrupted(worker: Actor, lead: Actor, afterthought: str) -> Strand:

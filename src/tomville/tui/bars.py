@@ -8,11 +8,13 @@ from tomville.base.text import one_line
 from tomville.tui.canvas import Stamp
 from tomville.tui.keys import KEYS
 from tomville.tui.look import Look, Record, Target
+from tomville.tui.needs_panel import colour_of
 from tomville.tui.sidebar import line
 from tomville.world.geometry import Rect
 
 # The mode gives way to the start of the title.
 _NAME_CELLS = 11
+_SHORTEST_NEWS = 16
 
 
 def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], list[Target]]:
@@ -20,7 +22,8 @@ def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], li
     if waiting := status["needs_you"]:
         text = f" ! {len(waiting)} need{'s' * (len(waiting) == 1)} you "
         right -= width(text)
-        stamps.append(Stamp(right, 0, text, look.chip(look.theme["blocked"], bold=True)))
+        colour = "blocked" if "blocked" in map(colour_of, waiting) else "accent"
+        stamps.append(Stamp(right, 0, text, look.chip(look.theme[colour], bold=True)))
         targets.append(Target(Rect(right, 0, width(text), 1), "open_need(0)"))
     mode = f" mode {status['mode']} "
     if right - len(mode) >= _NAME_CELLS:
@@ -33,29 +36,33 @@ def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], li
     ]
     if status["offline_since"]:
         pieces.append((f" board offline since {clock.local(status['offline_since'])} ", look.ink("unknown")))
-    if waiting:
+    if waiting and right - sum(width(text) for text, _ in pieces) >= _SHORTEST_NEWS:
         news = " · ".join(filter(None, (waiting[0]["agent"], waiting[0]["text"][:400])))
-        pieces.append((f" {one_line(news)}", look.ink("blocked")))
+        pieces.append((f" {one_line(news)}", look.ink(colour_of(waiting[0]))))
     return stamps + line(0, 0, right - 1, pieces), targets
 
 
 def key_bar(
     area: Rect, choices: Mapping[str, object], look: Look, *, left_out: Container[str]
 ) -> tuple[list[Stamp], list[Target]]:
-    """When the words do not all fit, they are dropped one by one, so that every key keeps its button."""
-    keys = [key for key in KEYS if key.word and key.action not in left_out]
-    words = [key.word.format_map(choices) for key in keys]
-    for at in sorted(range(len(keys)), key=lambda at: (not keys[at].minor, -at)):
-        if (
-            sum(
-                len(key.shown) + 3 + (len(word) and len(word) + 2)
-                for key, word in zip(keys, words, strict=True)
-            )
+    """What does not fit goes: first the words, one by one, then the minor keys, which the help has too."""
+    words = {key: key.word.format_map(choices) for key in KEYS if key.word and key.action not in left_out}
+
+    def overflows() -> bool:
+        return (
+            sum(len(key.shown) + 3 + (len(word) and len(word) + 2) for key, word in words.items())
             > area.width
-        ):
-            words[at] = ""
+        )
+
+    least_first = sorted(words, key=lambda key: key.minor)[::-1]
+    for key in least_first:
+        if overflows():
+            words[key] = ""
+    for key in least_first:
+        if key.minor and overflows():
+            del words[key]
     stamps, targets, x = [], [], area.x
-    for key, word in zip(keys, words, strict=True):
+    for key, word in words.items():
         pieces = [
             (f" {key.shown} ", look.chip(look.theme["wall"], bold=True)),
             (f" {word}  " if word else " ", look.ink("dim")),

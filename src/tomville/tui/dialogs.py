@@ -13,7 +13,7 @@ _HABITS = (
     ("working", "types at its desk"),
     ("blocked", "jumps: it needs you"),
     ("done", "waits in the review zone"),
-    ("idle", "strolls in the lounge, then sleeps"),
+    ("idle", "strolls the lounge, then sleeps"),
     ("unknown", "stands still, with a ?"),
 )
 

@@ -16,17 +16,17 @@ class Key(NamedTuple):
 
 
 KEYS = (
-    Key("n,N", "N", "open_need(0)", "Read and answer what needs you next", "answer"),
-    Key("p,P", "P", "open_prompt", "Message the selected agent, or the lead", "message"),
-    Key("m,M", "M", "open_ladder", "Choose what can be answered from here", "mode", minor=True),
+    Key("n,N", "N", "open_need(0)", "Read and answer what needs you", "answer"),
+    Key("p,P", "P", "open_prompt", "Message the selected agent or lead", "message"),
+    Key("m,M", "M", "open_ladder", "Choose the mode for requests", "mode", minor=True),
     Key("tab,down", "Tab", "select(1)", "Select the next agent, or tap one", "next", minor=True),
     Key("shift+tab,up", "⇧Tab", "select(-1)", "Select the one before"),
     Key("enter", "Enter", "open_pane", "Jump to the selected agent's pane", "open", minor=True),
-    Key("u,U", "U", "start_team", "Start the agents that are not running", "start"),
+    Key("u,U", "U", "start_team", "Start the agents that are stopped", "start"),
     Key("f,F", "F", "cycle('fps')", "Next frame rate", "{fps} fps", minor=True),
     Key("s,S", "S", "cycle('style')", "Next style of pets", "{style}", minor=True),
     Key("t,T", "T", "cycle('theme')", "Next theme", "{theme}", minor=True),
     Key("escape", "Esc", "dismiss_all", "Close this, or select nobody"),
     Key("question_mark", "?", "toggle_help", "This help", "help"),
-    Key("q,Q,ctrl+c", "Q", "quit", "Close the office; agents keep working", "quit"),
+    Key("q,Q,ctrl+c", "Q", "quit", "Quit; the agents keep working", "quit"),
 )

@@ -19,6 +19,11 @@ def identity(need: Record) -> tuple[str, str]:
     return need["kind"], need.get("id") or need["agent"]
 
 
+def colour_of(need: Record) -> str:
+    """A message stops nobody's work, so it is no alarm."""
+    return "accent" if need["kind"] == "message" else "blocked"
+
+
 class NeedsPanel:
     def __init__(self, needs: Sequence[Record], look: Look) -> None:
         self._needs = needs
@@ -46,7 +51,7 @@ class NeedsPanel:
 
     def _headline(self, at: int, need: Record, columns: int) -> Row:
         look, kind = self._look, need["kind"]
-        colour = "accent" if kind == "message" else "blocked"
+        colour = colour_of(need)
         name = cut_name(one_line(need["agent"]), min(_LONGEST_NAME, columns // 2))
         word = ("asks" if need["held"] else "waits") if kind == "request" else _WORDS.get(kind, kind)
         room = max(0, columns - 3 - width(name) - _WAIT_CELLS)

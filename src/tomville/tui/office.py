@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 _FRAME_RATES = (5, 10, 15, 30)
 _NOTICE_SECONDS = 6.0
+_ROOM_FOR_A_SHEET = 84
 
 # How often the store is asked whether anything changed, however still the picture is.
 _POLL_SECONDS = 0.1
@@ -131,7 +132,11 @@ class Office:
         self.show_help(False)
 
     def draw_sheet(self) -> None:
-        self.canvas.draw("sheet", self.sheet.draw(self._body, self.look) if self.sheet else [])
+        """Over the room where that is wide enough, so that the panels can still be read."""
+        room, within = self._parts.room, self._body
+        if room and room.width >= _ROOM_FOR_A_SHEET:
+            within = within._replace(width=room.width)
+        self.canvas.draw("sheet", self.sheet.draw(within, self.look) if self.sheet else [])
 
     def tell(self, text: str, seconds: float = _NOTICE_SECONDS) -> None:
         """Shows a notice for a while. An empty one takes the last away."""
@@ -197,10 +202,11 @@ class Office:
         parts = [
             sidebar(self._parts.sidebar, panels, look),
             title_bar(screen.width, status, look),
-            key_bar(
-                screen._replace(y=screen.bottom - BAR, height=BAR), self.choices, look, left_out=left_out
-            ),
         ]
+        # A dialog has keys of its own.
+        if not self.sheet:
+            bar = screen._replace(y=screen.bottom - BAR, height=BAR)
+            parts.append(key_bar(bar, self.choices, look, left_out=left_out))
         self.canvas.draw("panels", [stamp for stamps, _ in parts for stamp in stamps])
         self._targets += [target for _, found in parts for target in found]
 

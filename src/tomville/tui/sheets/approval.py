@@ -37,11 +37,9 @@ class ApprovalSheet(RequestSheet):
         return [Button("a", "A", label.ljust(cells), confirm, "working", on_tap=self._allow)]
 
     def remark(self) -> tuple[str, str]:
-        if self.busy or self.field or not self.choices:
-            return super().remark()
-        if self._confirming:
+        if self._confirming and self.choices:
             return f"{self.choices['allow']}? Enter confirms, and any other key does not.", "accent"
-        return super().remark() if self.reader.all_shown else ("There is more: Space or ▼ reads on.", "dim")
+        return super().remark()
 
     def press(self, key: str, character: str | None) -> None:
         if self._confirming and key != "enter":

@@ -15,9 +15,10 @@ from tomville.tui.sheets.wrapping import wrapped
 from tomville.tui.sidebar import line
 from tomville.world.geometry import Rect
 
-_WIDEST = 96
+_WIDEST = 100
 # With fewer, the longest escape would not fit on a row.
 _FEWEST_COLUMNS = 20
+_SCROLLER_CELLS = 20
 _MOST_FIELD_ROWS = 5
 _MOST_REMARK_ROWS = 3
 _LONGEST_REMARK = 400
@@ -61,7 +62,7 @@ class Spot(NamedTuple):
 
 
 def framed(within: Rect, content: Content, look: Look, *, share: float) -> tuple[list[Stamp], list[Spot]]:
-    outer = min(_WIDEST, within.width - 4 * (within.width >= 70))
+    outer = min(_WIDEST, within.width)
     columns, roomy = outer - 4, within.height >= _ROOMY
     if columns < _FEWEST_COLUMNS:
         return _too_small(within, look), [Spot(within, content.close)]
@@ -92,7 +93,7 @@ def framed(within: Rect, content: Content, look: Look, *, share: float) -> tuple
     if lines:
         stamps.append(Stamp(x, y, "─" * columns, look.ink("rule")))
         if scrolls:
-            spots += _scroller(stamps, Rect(x, y, columns, 1), content.reader, look)
+            spots += _scroller(stamps, Rect(x, y, columns, 1), content, look)
         y += 1
     for pieces in under:
         stamps += line(x, y, columns, pieces)
@@ -136,12 +137,16 @@ def _text(x: int, y: int, columns: int, row: Line, look: Look) -> list[Stamp]:
     return fill(Rect(x, y, columns, 1), look.theme["bar"]) + line(x, y, columns, pieces)
 
 
-def _scroller(stamps: list[Stamp], rule: Rect, reader: Reader, look: Look) -> list[Spot]:
+def _scroller(stamps: list[Stamp], rule: Rect, content: Content, look: Look) -> list[Spot]:
     """On a row of its own, so that tapping on through the pages can never land on a decision."""
+    reader = content.reader
+    hint = f"{'PgDn' if content.field else 'Space'} reads on "
+    if reader.percent < 100 and len(hint) + _SCROLLER_CELLS <= rule.width:
+        stamps.append(Stamp(rule.x, rule.y, hint, look.ink("dim")))
     onward = look.chip(look.theme["wall" if reader.all_shown else "accent"], bold=True)
     up, down = Rect(rule.right - 14, rule.y, 5, 1), Rect(rule.right - 8, rule.y, 8, 1)
     stamps += [
-        Stamp(up.x - 6, rule.y, f"{reader.percent:>4}% ", look.ink("dim")),
+        Stamp(rule.right - _SCROLLER_CELLS, rule.y, f"{reader.percent:>4}% ", look.ink("dim")),
         Stamp(up.x, rule.y, "  ▲  ", look.chip(look.theme["wall"], bold=True)),
         Stamp(down.x, rule.y, " ▼ more " if reader.percent < 100 else "  end   ", onward),
     ]

@@ -83,8 +83,6 @@ class QuestionSheet(RequestSheet):
         page = self._page
         if self.busy or not self.choices or self.field not in (None, page.typed):
             return super().remark()
-        if not page.reader.all_shown:
-            return "There is more: PgDn or ▼ reads on.", "dim"
         if page.answer and page.answer != (self.field and self.field.text.strip()):
             return f"Your answer: {page.answer}", "accent"
         how = f"Choose {'any' if page.is_multiple else 'one'} by number or with a tap, or type your own."

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 from tomville.base import clock
 from tomville.base.errors import Problem
-from tomville.tui.look import Record
+from tomville.tui.canvas import Stamp
+from tomville.tui.look import Look, Record
 from tomville.tui.sheets.field import Field
 from tomville.tui.sheets.frame import Button
 from tomville.tui.sheets.hands import Hands
 from tomville.tui.sheets.reader import Reader
 from tomville.tui.sheets.sheet import Sheet
+from tomville.world.geometry import Rect
 
 if TYPE_CHECKING:
     from tomville.tui.sheets.reception import Reception
@@ -25,6 +27,7 @@ class RequestSheet(Sheet):
         self.request = request
         self._reason = Field(f"Why? {request['agent']} is told. You may leave it empty.")
         self.hands = Hands()
+        self._layout: tuple[Rect, bool] | None = None
         self._ticked = self.aside(), self.hands.are_still
 
     @property
@@ -63,6 +66,8 @@ class RequestSheet(Sheet):
         elif self.is_pending:
             jump = partial(self.reception.open_pane, self.request["agent"])
             buttons.append(Button("o", "O", "Open its pane", jump, "wall" if choices else "accent"))
+        if self.is_pending and not choices:
+            buttons.append(Button("m", "M", "Mode", self.reception.open_ladder))
         return [*buttons, *self.reception.next_button(), self.close_button()]
 
     def remark(self) -> tuple[str, str]:
@@ -70,6 +75,8 @@ class RequestSheet(Sheet):
             return "Sending…", "dim"
         if not self.is_pending:
             return self.request["outcome"], "accent"
+        if not self.choices:
+            return f"{self.request['outcome']} The mode decides what can be answered from here.", "dim"
         return "" if self.field else self.request["outcome"], "dim"
 
     def aside(self) -> str:
@@ -104,6 +111,13 @@ class RequestSheet(Sheet):
     def follow(self, status: Record) -> None:
         if self.is_pending and all(need.get("id") != self.request["id"] for need in status["needs_you"]):
             self._read_state()
+
+    def draw(self, within: Rect, look: Look) -> list[Stamp]:
+        """Buttons that move by themselves could slide under a finger, so that counts as a movement."""
+        before, self._layout = self._layout, (within, bool(self.reception.next_button()))
+        if before != self._layout:
+            self.hands.move()
+        return super().draw(within, look)
 
     def type_in(self, field: Field | None) -> None:
         self.field, self.trouble = field, ""

@@ -83,7 +83,7 @@ class Sheet:
             self.title, self.aside(), self.tone, self.reader, self.field, remark, self.buttons(), self.close
         )
         stamps, self._spots = framed(within, content, look, share=self.share)
-        # Showing the last row changes what is offered.
+        # Showing the last row changes what is offered. It must move nothing, or that row is hidden.
         return stamps if self.reader.all_shown == was_all_shown else self.draw(within, look)
 
     def close(self) -> None:

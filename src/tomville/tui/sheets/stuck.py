@@ -18,7 +18,9 @@ class StuckSheet(Sheet):
     tone = "blocked"
 
     def __init__(self, reception: "Reception", need: Record) -> None:
-        super().__init__(reception, f"{need['agent']} · {need['kind']}", Reader([Paragraph(need["text"])]))
+        agent, kind = need["agent"], need["kind"]
+        text = f"{agent} is blocked: {need['text']}" if kind == "blocked" else f"{agent} {need['text']}"
+        super().__init__(reception, f"{agent} · {kind}", Reader([Paragraph(text)]))
         self._need = need
         self._is_over = False
 
@@ -36,5 +38,7 @@ class StuckSheet(Sheet):
         reception, agent = self.reception, self._need["agent"]
         buttons = [Button("o", "O", "Open its pane", partial(reception.open_pane, agent), "accent")]
         if self._need["kind"] == "crashed":
+            clear = partial(self.carry_out, "down", lambda _: self.close(), name=agent)
             buttons.insert(0, Button("r", "R", "Restart", partial(reception.restart, agent), "working"))
+            buttons.append(Button("c", "C", "Clear", clear))
         return [*([] if self._is_over else buttons), *reception.next_button(), self.close_button()]
