@@ -64,6 +64,17 @@ def foreground_group(pid: int) -> int:
         return -1
 
 
+def command_of(pid: int) -> tuple[str, ...]:
+    """The process's arguments; empty if it is gone."""
+    with suppress(OSError), open(f"/proc/{pid}/cmdline", "rb") as arguments:
+        return tuple(os.fsdecode(arguments.read(4096)).rstrip("\0").split("\0"))
+    from tomville.base.programs import run
+
+    with suppress(Problem):
+        return tuple(run(["ps", "-o", "command=", "-p", str(pid)]).split()) if pid > 0 else ()
+    return ()
+
+
 def _proc_stat(pid: int) -> list[str]:
     """The fields after the command's name. Empty on macOS, and on kernels that hide other processes."""
     try:

@@ -1,50 +1,121 @@
 """Picks the host for a new pane, and finds the host of one that exists."""
 
+import os
+import re
+import shutil
 from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 from tomville.base.errors import Problem
 from tomville.base.processes import Process, foreground_group, identify
-from tomville.hosts import tmux
-from tomville.hosts.panes import Host, Pane, PaneView
+from tomville.hosts import herdr, tmux
+from tomville.hosts.herdr_socket import default_socket
+from tomville.hosts.panes import Host, Pane, PaneView, surrounding_host
+
+_WITHOUT = "Without a host, `tmv run NAME` runs one agent in this terminal."
+
+
+class HostFact(NamedTuple):
+    level: Literal["ok", "warning"]
+    text: str
+    fix: str = ""
 
 
 def host_of(pane: Pane) -> Host:
-    return tmux.Tmux(pane.server)
+    return herdr.Herdr(pane.server) if pane.host == "herdr" else tmux.Tmux(pane.server)
+
+
+def host_name(setting: str) -> str:
+    return (surrounding_host() or "tmux") if setting == "auto" else setting
 
 
 def default_host(setting: str) -> Host:
-    without = "Without a host, `tmv run NAME` runs one agent in this terminal."
-    if setting == "none":
-        raise Problem("no_host", f'The setting `host` is "none", so no pane can be opened. {without}')
-    try:
-        version, is_recent = tmux.installed_version()
-    except Problem as problem:
-        raise Problem(problem.code, f"{problem.message} {without}") from None
-    if not is_recent:
-        raise Problem(
-            "no_host",
-            "{} is too old: install {}.{} or newer. {}".format(version, *tmux.TESTED_VERSION, without),
-        )
-    return tmux.Tmux()
+    name = host_name(setting)
+    if name == "none":
+        raise Problem("no_host", f'The setting `host` is "none", so no pane can be opened. {_WITHOUT}')
+    fact = _herdr_fact(strict=False) if name == "herdr" else _tmux_fact()
+    if fact.level != "ok":
+        raise Problem("no_host", f"{fact.text}. Fix: {fact.fix}. {_WITHOUT}")
+    return herdr.Herdr(default_socket()) if name == "herdr" else tmux.Tmux()
+
+
+def examine(setting: str) -> list[HostFact]:
+    """What the doctor says of the host that `tmv up` would use here, and of herdr if it runs unused."""
+    name = host_name(setting)
+    if name == "none":
+        return [HostFact("ok", "no host, as the setting `host` says: `tmv run NAME` runs each agent")]
+    if name == "herdr":
+        return [_herdr_fact(strict=True)]
+    facts = [_tmux_fact()]
+    if setting == "auto" and (shutil.which("herdr") or os.path.exists(default_socket())):
+        facts.append(HostFact("ok", "herdr is here too, and is used when `tmv up` is run inside it"))
+    return facts
+
+
+def hosts_to_search(setting: str, in_use: set[tuple[str, str]]) -> list[Host]:
+    """Where an agent may have been started by hand. `in_use` is the host and server of the team's panes."""
+    servers = set(in_use)
+    if setting in ("auto", "herdr") and os.path.exists(default_socket()):
+        servers.add(("herdr", default_socket()))
+    if setting in ("auto", "tmux"):
+        servers.add(("tmux", ""))
+    return [host_of(Pane(host, server, "", "")) for host, server in sorted(servers)]
 
 
 def look_at(panes: Iterable[Pane], read: Iterable[Pane] = ()) -> dict[Pane, PaneView]:
-    """Those of the panes that still exist, with the screens of those in `read`. One call for each server."""
+    """Those of the panes that still exist, with the screens of those in `read`."""
     to_read = list(dict.fromkeys(read))
     wanted = {*panes, *to_read}
     views: dict[Pane, PaneView] = {}
     for server, pane in {pane.server: pane for pane in wanted}.items():
-        views |= host_of(pane).look([other for other in to_read if other.server == server])
-    return {pane: view for pane, view in views.items() if pane in wanted}
+        views |= host_of(pane).look(
+            [other for other in wanted if other.server == server],
+            [other for other in to_read if other.server == server],
+        )
+    return views
 
 
-def foreground_of(pane: Pane | None) -> Process | None:
+def job_in(view: PaneView) -> Process | None:
     """The job that has the pane's keyboard."""
-    view = look_at([pane]).get(pane) if pane else None
-    group = foreground_group(view.pid) if view else -1
-    return identify(group) if group > 1 else None
+    group = view.job or (foreground_group(view.pid) if view.pid else -1)
+    # One that has ended already has no start time, so any later process with its id would pass for it.
+    return process if group > 1 and (process := identify(group)).is_alive() else None
 
 
 def view_of(pane: Pane | None) -> PaneView | None:
     """One pane with its screen, if it exists."""
     return look_at([], [pane]).get(pane) if pane else None
+
+
+def _tmux_fact() -> HostFact:
+    install = "install tmux {}.{} or newer (`apt install tmux`, `brew install tmux`)".format(
+        *tmux.TESTED_VERSION
+    )
+    if not shutil.which("tmux"):
+        return HostFact("warning", "tmux is not installed, and this is not a herdr pane", install)
+    version = tmux.installed_version()
+    # A build from source may have no number.
+    if (numbers := _numbers(version)) and numbers < tmux.TESTED_VERSION:
+        return HostFact("warning", f"{version} is too old", install)
+    return HostFact("ok", version)
+
+
+def _herdr_fact(*, strict: bool) -> HostFact:
+    """With `strict`, a version outside the tested range is a warning. It is never refused."""
+    server = default_socket()
+    try:
+        version = herdr.Herdr(server).version()
+    except Problem as problem:
+        return HostFact("warning", problem.message.removesuffix("."), "start it with `herdr`")
+    oldest, newest = herdr.TESTED_VERSIONS
+    tested = "Tomville is checked against {}.{}.{} to {}.{}.{}".format(*oldest, *newest)
+    if strict and _numbers(version) < oldest:
+        return HostFact("warning", f"herdr {version} is old: {tested}", "herdr update")
+    if strict and _numbers(version) > newest:
+        return HostFact("warning", f"herdr {version} is new: {tested}", "if panes misbehave, update Tomville")
+    return HostFact("ok", f"herdr {version} at {server}")
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    found = re.search(r"\d+(\.\d+)+", version)
+    return tuple(map(int, found[0].split("."))) if found else ()

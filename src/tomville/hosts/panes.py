@@ -6,13 +6,16 @@ from typing import NamedTuple, Protocol
 
 from tomville.base.errors import Problem
 
+# In a smaller pane an agent's input box and its dialogs cannot be seen whole.
+FEWEST_COLUMNS, FEWEST_ROWS = 36, 10
+
 
 class PaneRefused(Problem):
-    """The pane cannot safely be typed into, or has no room to be split. It was left as it is."""
+    """The pane cannot safely be typed into, split or closed. It was left as it is."""
 
 
 class Pane(NamedTuple):
-    """A pane's address. A restarted server uses the same ids again, so `epoch` tells its lives apart."""
+    """A pane's lasting address. Ids are used again after a restart, so `epoch` tells their lives apart."""
 
     host: str
     server: str
@@ -23,8 +26,13 @@ class Pane(NamedTuple):
 class PaneView(NamedTuple):
     """A pane at one moment."""
 
+    # Its first process, and the process group that has its keyboard. 0 where the host does not say.
     pid: int
+    job: int
+    # What the host's own commands call the pane and its tab just now.
+    handle: str
     tab: str
+    # Whether the program that it was opened for has ended.
     has_exited: bool
     # Whether somebody is looking at it.
     is_shown: bool
@@ -32,17 +40,61 @@ class PaneView(NamedTuple):
     screen: str = ""
     # Whether the host shows something of its own over it, such as its scrollback. No paste is safe then.
     is_covered: bool = False
+    # The agent CLI that the host sees there, and its status. Only herdr can tell.
+    kind: str = ""
+    status: str = ""
+
+
+class Occupant(NamedTuple):
+    """What runs in a pane. herdr knows an agent's kind; tmux gives only a command line."""
+
+    pane: Pane
+    handle: str
+    tab: str
+    folder: str
+    command: tuple[str, ...] = ()
+    kind: str = ""
+    status: str = ""
+    # The host's name for it, and the CLI's id for its conversation.
+    name: str = ""
+    conversation: str = ""
+
+
+class AgentStart(NamedTuple):
+    """For a host that starts agents itself."""
+
+    kind: str
+    arguments: list[str]
+    env: dict[str, str]
+    # What the host may call it, the best first.
+    names: tuple[str, ...]
+    timeout: float
+    # The repository and the worktree of it that the agent works in, if it has one.
+    worktree: tuple[str, str] | None = None
+
+
+class Start(NamedTuple):
+    """What a new pane is to run."""
+
+    label: str
+    folder: str
+    # Runs it with its environment, and deletes itself as it begins.
+    script: Path
+    agent: AgentStart | None = None
 
 
 class Host(Protocol):
-    def look(self, read: list[Pane]) -> dict[Pane, PaneView]:
-        """Every pane, with the screens of those in `read`. A pane that is gone is left out."""
+    def look(self, panes: list[Pane], read: list[Pane]) -> dict[Pane, PaneView]:
+        """Those of the panes that still exist, with the screens of the ones that are also in `read`."""
 
-    def open_tab(self, group: str, label: str, script: Path, near: Pane | None) -> Pane:
-        """Runs a shell script in a new tab beside `near`, or else in the group of tabs with that name."""
+    def occupants(self) -> list[Occupant]:
+        """Whatever may be an agent, in any pane and any project."""
 
-    def split(self, pane: Pane, *, below: bool, script: Path) -> Pane:
-        """Runs a shell script in a new pane to the right of this one, or below it; or raises PaneRefused."""
+    def open_tab(self, group: str, start: Start, near: Pane | None) -> Pane:
+        """A new tab beside `near`, or else in the group of tabs with that name."""
+
+    def split(self, pane: Pane, start: Start, *, below: bool) -> Pane:
+        """A new pane to the right of this one, or below it; or raises PaneRefused."""
 
     def paste(self, pane: Pane, pieces: list[str]) -> None:
         """Pastes each piece in turn, marked so that no character in it is a key; or raises PaneRefused."""
@@ -57,6 +109,18 @@ class Host(Protocol):
         """What shows this pane in a terminal that is outside the host."""
 
 
+def surrounding_host() -> str:
+    """The host that this process runs in, or "". One may run inside the other, and the inner one counts."""
+    in_tmux = bool(os.environ.get("TMUX_PANE"))
+    if os.environ.get("HERDR_ENV") and not (in_tmux and os.environ.get("TERM_PROGRAM") == "tmux"):
+        return "herdr"
+    return "tmux" if in_tmux else ""
+
+
 def current_pane() -> Pane | None:
+    if surrounding_host() == "herdr":
+        from tomville.hosts.herdr_socket import own_pane
+
+        return own_pane()
     parts, pane_id = os.environ.get("TMUX", "").rsplit(",", 2), os.environ.get("TMUX_PANE")
     return Pane("tmux", parts[0], parts[1], pane_id) if pane_id and len(parts) == 3 else None

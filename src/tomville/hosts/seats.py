@@ -16,7 +16,7 @@ from tomville.base.files import read_record, write_record
 from tomville.base.names import is_name
 from tomville.base.paths import Ville
 from tomville.base.processes import Process
-from tomville.hosts.panes import Pane, current_pane
+from tomville.hosts.panes import Pane, PaneView, current_pane
 
 
 class Seat(NamedTuple):
@@ -40,9 +40,22 @@ class Seat(NamedTuple):
     def is_alive(self) -> bool:
         return self.process is not None and self.process.is_alive()
 
+    def has_keyboard(self, view: PaneView) -> bool:
+        """Whether what is typed into the pane would reach this agent."""
+        if view.has_exited:
+            return False
+        if self.process and view.pid:
+            return self.process.is_in_foreground_of(view.pid)
+        return view.kind == self.kind
+
 
 def folder_of(ville: Ville, name: str) -> Path:
     return ville.seats / name
+
+
+def names_in_host(ville: Ville, name: str) -> tuple[str, str]:
+    """herdr has one set of names for all projects, so another ville may have the first of these."""
+    return name, f"{name[:27]}-{ville.key[-4:]}"
 
 
 def load(ville: Ville, name: str) -> Seat | None:
@@ -63,10 +76,14 @@ def all_seats(ville: Ville) -> list[Seat]:
 
 def surrounding(ville: Ville, conversation: str) -> Seat | None:
     """The seat of the agent that has this conversation, or else of the one alive in this very pane."""
-    everyone, pane = all_seats(ville), current_pane()
-    by_conversation = (seat for seat in everyone if conversation and seat.conversation == conversation)
-    by_pane = (seat for seat in everyone if pane and seat.pane == pane and seat.is_alive())
-    return next(by_conversation, None) or next(by_pane, None)
+    everyone = all_seats(ville)
+    for seat in everyone:
+        if conversation and seat.conversation == conversation:
+            return seat
+    # herdr has to be asked which pane this is, and one that we launched has its name in its environment.
+    in_panes = [seat for seat in everyone if seat.pane and seat.is_alive()]
+    pane = current_pane() if any(not seat.program for seat in in_panes) or "TMUX_PANE" in os.environ else None
+    return next((seat for seat in in_panes if seat.pane == pane), None)
 
 
 def save(ville: Ville, seat: Seat) -> None:

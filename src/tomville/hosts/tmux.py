@@ -3,12 +3,10 @@
 import os
 import re
 import shutil
-from pathlib import Path
 
-from tomville.base import environment
-from tomville.base.errors import Problem
+from tomville.base import environment, processes
 from tomville.base.programs import ProgramFailed, run
-from tomville.hosts.panes import Pane, PaneRefused, PaneView
+from tomville.hosts.panes import FEWEST_COLUMNS, FEWEST_ROWS, Occupant, Pane, PaneRefused, PaneView, Start
 
 TESTED_VERSION = (3, 2)
 
@@ -17,8 +15,8 @@ _ADDRESS = "#{pid} #{pane_id} #{socket_path}"
 _SHOWN = "#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}"
 _VIEW = f"#{{pid}} #{{pane_id}} #{{pane_pid}} #{{window_id}} #{{pane_dead}} {_SHOWN} #{{pane_in_mode}}"
 _ROOM = "#{pane_width} #{window_height} #{window_panes}"
-# In a smaller pane an agent's input box and its dialogs cannot be seen whole.
-_FEWEST_COLUMNS, _FEWEST_ROWS = 36, 10
+_OCCUPANT = "#{pid}\t#{pane_id}\t#{pane_pid}\t#{window_id}\t#{socket_path}"
+    "\t#{pane_current_command}\t#{pane_current_path}"
 _SERVER_GONE = re.compile(
     r"no server running|No such file|Connection refused|server exited|no current target|no sessions"
 )
@@ -30,7 +28,7 @@ class Tmux:
         self._server = server
         self._argv = ["tmux", "-u", *(["-S", server] if server else [])]
 
-    def look(self, read: list[Pane]) -> dict[Pane, PaneView]:
+    def look(self, panes: list[Pane], read: list[Pane]) -> dict[Pane, PaneView]:
         # One process for the whole team. The divider is random so that no screen can contain it.
         divider = os.urandom(8).hex()
         commands = [["list-panes", "-a", "-F", _VIEW]]
@@ -41,10 +39,10 @@ class Tmux:
         except ProgramFailed as error:
             if _SERVER_GONE.search(error.message):
                 return {}
-            remaining = self.look([]) if read else {}
+            remaining = self.look(read, []) if read else {}
             if all(pane in remaining for pane in read):
                 raise
-            return self.look([pane for pane in read if pane in remaining])
+            return self.look(panes, [pane for pane in read if pane in remaining])
         screen_of = dict(zip(read, screens, strict=True))
         views: dict[Pane, PaneView] = {}
         for epoch, pane_id, pid, tab, dead, shown, modes in map(str.split, listing.splitlines()):
@@ -52,26 +50,49 @@ class Tmux:
             # A window that is linked into several sessions is listed once for each.
             is_shown = shown == "1" or (pane in views and views[pane].is_shown)
             views[pane] = PaneView(
-                int(pid), tab, dead == "1", is_shown, screen_of.get(pane, ""), modes != "0"
+                int(pid), 0, pane_id, tab, dead == "1", is_shown, screen_of.get(pane, ""), modes != "0"
             )
-        return views
+        return {pane: views[pane] for pane in panes if pane in views}
 
-    def open_tab(self, group: str, label: str, script: Path, near: Pane | None) -> Pane:
+    def occupants(self) -> list[Occupant]:
+        return [
+            occupant._replace(command=processes.command_of(processes.foreground_group(pid)))
+            for pid, occupant in self.listing().items()
+        ]
+
+    def listing(self) -> dict[int, Occupant]:
+        """Every living pane by its first process, with only the name of what it runs."""
+        try:
+            lines = self._run(
+                ["list-panes", "-a", "-f", "#{==:#{pane_dead},0}", "-F", _OCCUPANT]
+            ).splitlines()
+        except ProgramFailed as error:
+            if _SERVER_GONE.search(error.message):
+                return {}
+            raise
+        rows = [row for line in lines if len(row := line.split("\t", 6)) == 7 and row[2].isdecimal()]
+        return {
+            int(pid): Occupant(Pane("tmux", server, epoch, pane_id), pane_id, tab, folder, (program,))
+            for epoch, pane_id, pid, tab, server, program, folder in rows
+        }
+
+    def open_tab(self, group: str, start: Start, near: Pane | None) -> Pane:
         session = self._session_of(near) if near else self._session_named(group)
         if session:
-            return self._create(["new-window", "-t", f"{session}:", "-n", label], script)
+            return self._create(["new-window", "-t", f"{session}:", "-n", start.label], start)
         size = shutil.get_terminal_size((140, 40))
         return self._create(
-            ["new-session", "-s", group, "-n", label, "-x", str(size.columns), "-y", str(size.lines)], script
+            ["new-session", "-s", group, "-n", start.label, "-x", str(size.columns), "-y", str(size.lines)],
+            start,
         )
 
-    def split(self, pane: Pane, *, below: bool, script: Path) -> Pane:
+    def split(self, pane: Pane, start: Start, *, below: bool) -> Pane:
         size = self._run(["display-message", "-p", "-t", pane.id, _ROOM]).split()
         columns, window_rows, panes = map(int, size)
         # The lead's pane is the one that is not in the stack.
-        if (window_rows // panes < _FEWEST_ROWS) if below else (columns // 2 < _FEWEST_COLUMNS):
+        if (window_rows // panes < FEWEST_ROWS) if below else (columns // 2 < FEWEST_COLUMNS):
             raise PaneRefused("pane_refused", f"There is no room to split pane {pane.id}.")
-        created = self._create(["split-window", "-v" if below else "-h", "-t", pane.id], script)
+        created = self._create(["split-window", "-v" if below else "-h", "-t", pane.id], start)
         if below:
             # Each split halves the last, so a stack of them is evened out.
             self._run(["select-layout", "-E", "-t", created.id])
@@ -99,16 +120,16 @@ class Tmux:
             self._run(["kill-pane", "-t", pane.id])
         except ProgramFailed:
             # A pane closes by itself when its program ends, which may be just now.
-            if pane in self.look([]):
+            if self.look([pane], []):
                 raise
 
     def attach_command(self, pane: Pane) -> list[str]:
         return ["tmux", "-S", pane.server, "attach-session", "-t", pane.id]
 
-    def _create(self, command: list[str], script: Path) -> Pane:
+    def _create(self, command: list[str], start: Start) -> Pane:
         # A pane whose program failed stays open, so that its last words can be read.
         starter = 'tmux set-option -p -t "$TMUX_PANE" remain-on-exit failed; exec sh "$0"'
-        created = self._run([*command, "-d", "-P", "-F", _ADDRESS, "sh", "-c", starter, str(script)])
+        created = self._run([*command, "-d", "-P", "-F", _ADDRESS, "sh", "-c", starter, str(start.script)])
         epoch, pane_id, server = created.rstrip("\n").split(" ", 2)
         return Pane("tmux", server, epoch, pane_id)
 
@@ -140,12 +161,5 @@ class Tmux:
         return run(argv, stdin=stdin, timeout=_TIMEOUT, env=environment.without_identity())
 
 
-def installed_version() -> tuple[str, bool]:
-    """What `tmux -V` says, and whether it is new enough."""
-    if not shutil.which("tmux"):
-        raise Problem(
-            "no_host", "tmux is not installed. Install it (`apt install tmux`, `brew install tmux`)."
-        )
-    name = run(["tmux", "-V"]).strip()
-    numbers = re.search(r"(\d+)\.(\d+)", name)
-    return name, not numbers or (int(numbers[1]), int(numbers[2])) >= TESTED_VERSION
+def installed_version() -> str:
+    return run(["tmux", "-V"]).strip()

@@ -36,13 +36,14 @@ def arguments(launch: Launch) -> list[str]:
     ]
 
 
-def _settings(launch: Launch) -> dict[str, Any]:
-    hooks: dict[str, list[dict[str, Any]]] = {
+def hooks() -> dict[str, list[dict[str, Any]]]:
+    """As they stand under "hooks" in a settings file."""
+    commands: dict[str, list[dict[str, Any]]] = {
         event: [{"type": "command", "command": hook_command("claude", event)}] for event in _EVENTS
     }
-    hooks["PermissionRequest"][0]["timeout"] = LONG_HOOK_SECONDS
+    commands["PermissionRequest"][0]["timeout"] = LONG_HOOK_SECONDS
     for event in ("SessionStart", "Stop"):
-        hooks[event].append(
+        commands[event].append(
             {
                 "type": "command",
                 "command": wake_command("claude"),
@@ -50,8 +51,12 @@ def _settings(launch: Launch) -> dict[str, Any]:
                 "timeout": LONG_HOOK_SECONDS,
             }
         )
+    return {event: [{"hooks": each}] for event, each in commands.items()}
+
+
+def _settings(launch: Launch) -> dict[str, Any]:
     return {
-        "hooks": {event: [{"hooks": commands}] for event, commands in hooks.items()},
+        "hooks": hooks(),
         "permissions": {"allow": [f"Bash(tmv {word} *)" for word in launch.everyday_commands]},
         # Only read when the user has turned Claude's own sandbox on.
         "sandbox": {"filesystem": {"allowWrite": [str(folder) for folder in launch.writable]}},

@@ -25,7 +25,7 @@ def arguments(launch: Launch) -> list[str]:
         "shell_environment_policy.set.PATH": _toml(launch.search_path),
     }
     return [
-        *(("resume", launch.conversation) if launch.conversation else ()),
+        *(("fork" if launch.forks else "resume", launch.conversation) if launch.conversation else ()),
         # The shared daemon would run every agent's hooks with the first agent's environment.
         "--no-daemon",
         *(("--model", launch.model) if launch.model else ()),

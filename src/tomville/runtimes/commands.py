@@ -5,20 +5,20 @@ import shutil
 
 from tomville.base.errors import Problem
 from tomville.runtimes import claude, codex
+from tomville.runtimes.kinds import PROGRAMS
 from tomville.runtimes.launch import Launch
 
 _INSTALL = {"claude": "npm install -g @anthropic-ai/claude-code", "codex": "npm install -g @openai/codex"}
-_PROGRAMS = {"cursor": "cursor-agent", "kiro": "kiro-cli"}
 # Where a CLI keeps its sessions, and how its launcher finds Node.
 _LOCATORS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "PATH")
 
 
 def is_installed(kind: str) -> bool:
-    return shutil.which(_PROGRAMS.get(kind, kind)) is not None
+    return shutil.which(PROGRAMS.get(kind, kind)) is not None
 
 
 def program_of(kind: str) -> str:
-    program = _PROGRAMS.get(kind, kind)
+    program = PROGRAMS.get(kind, kind)
     if path := shutil.which(program):
         return os.path.abspath(path)
     fix = f" Install it: {_INSTALL[kind]}" if kind in _INSTALL else ""

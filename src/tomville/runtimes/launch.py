@@ -29,6 +29,8 @@ class Launch(NamedTuple):
     # Folders outside its own that a sandboxed agent must be able to write.
     writable: list[Path]
     sandbox: str
+    # Whether to go on in a copy of the conversation, because the original is locked.
+    forks: bool = False
 
 
 def hook_command(kind: str, event: str) -> str:

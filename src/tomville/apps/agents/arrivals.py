@@ -1,14 +1,16 @@
 """Works out which agent a hook speaks for, and seats one that is new."""
 
 import os
+from contextlib import suppress
 
 from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.apps.agents import presence
 from tomville.base import environment, limits
+from tomville.base.paths import state_home
 from tomville.base.processes import Process, identify
 from tomville.hosts import seats
-from tomville.hosts.panes import current_pane
+from tomville.hosts.panes import PaneView, current_pane
 from tomville.hosts.seats import Seat
 from tomville.runtimes.events import HookEvent
 
@@ -34,9 +36,17 @@ def speaker(ctx: Context, kind: str, event: HookEvent) -> str:
     )
     if latest != seat:
         seats.update(ctx.ville, seat.name, cli=latest.cli, conversation=latest.conversation, was_ready=True)
+    if cli and environment.SEAT not in os.environ:
+        _link_seat(ctx, seat.name, cli)
     # Codex ends a conversation that was left by /clear only later, and that is not the agent's leaving.
     is_stale_end = event.name == "SessionEnd" and event.conversation != latest.conversation and not cli
     return "" if is_stale_end and latest.is_alive() else seat.name
+
+
+def announce(ctx: Context, seat: Seat, state: str, *, hooks: bool, view: PaneView | None = None) -> None:
+    """Begins the seated agent's session. `view` is of its pane."""
+    where = {"pane_id": view.handle, "tab_id": view.tab} if view else {}
+    presence.arrive(ctx, seat.name, seat.kind, presence=state, hooks=hooks, cwd=seat.folder, **where)
 
 
 def guest_name(ctx: Context, kind: str) -> str:
@@ -45,6 +55,20 @@ def guest_name(ctx: Context, kind: str) -> str:
     limits.check_team_size(len(taken))
     names = (kind, *(f"{kind}{number}" for number in range(2, limits.AGENTS + 2)))
     return next(name for name in names if name not in taken)
+
+
+def _link_seat(ctx: Context, name: str, cli: Process) -> None:
+    """Lets the hook script that all hand-started Claudes share find this one's seat without Python."""
+    links, folder = state_home() / "by-hand/seats", seats.folder_of(ctx.ville, name)
+    if os.path.realpath(links / str(cli.pid)) == os.path.realpath(folder):
+        return
+    links.mkdir(parents=True, exist_ok=True)
+    for link in links.iterdir():
+        if link.name == str(cli.pid) or (link.name.isdecimal() and not identify(int(link.name)).is_alive()):
+            link.unlink(missing_ok=True)
+    # Two hooks of one session may run at once.
+    with suppress(FileExistsError):
+        (links / str(cli.pid)).symlink_to(folder)
 
 
 def _seat_of(ctx: Context, cli: Process | None, event: HookEvent) -> Seat | None:
@@ -66,16 +90,19 @@ def _is_nested(seat: Seat, kind: str, cli: Process | None, event: HookEvent) -> 
 def _arrive(
     ctx: Context, seat: Seat | None, name: str, kind: str, cli: Process | None, event: HookEvent
 ) -> Seat:
-    pane, process = current_pane(), cli
-    if pane and not process:
-        from tomville.hosts.choice import foreground_of
+    pane, view, process = current_pane(), None, cli
+    if pane:
+        from tomville.hosts.choice import job_in, look_at
 
-        process = foreground_of(pane)
-    # Under the store's lock, so that two newcomers cannot be given one name.
+        view = look_at([pane]).get(pane)
+        process = cli or (job_in(view) if view else None)
+    # Under the store's lock, so that two newcomers cannot be given one name, nor one two.
     with ctx.store.transaction():
+        if not seat and not name and (seat := _seat_of(ctx, cli, event)) and presence.of(ctx, seat.name):
+            return seat
         name = seat.name if seat else name or guest_name(ctx, kind)
         if not seat or not seat.is_alive():
             seat = Seat(name, kind, event.folder, pane, process=process)
             seats.save(ctx.ville, seat)
-        presence.arrive(ctx, name, kind, pane_id=seat.pane.id if seat.pane else "", cwd=seat.folder)
+        announce(ctx, seat, "running", hooks=True, view=view)
     return seat

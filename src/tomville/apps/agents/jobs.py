@@ -5,8 +5,10 @@ from contextlib import suppress
 
 from tomville.actions.context import Context
 from tomville.actions.providers import Job
-from tomville.apps.agents import departures, presence
+from tomville.apps.agents import departures, presence, sight
 from tomville.apps.agents.corrections import Sighting, corrected
+from tomville.apps.agents.herdr_watch import HerdrWatch
+from tomville.apps.agents.tmux_watch import TmuxWatch
 from tomville.base import clock
 from tomville.hosts import seats
 from tomville.hosts.choice import look_at
@@ -17,7 +19,7 @@ from tomville.runtimes.events import noted_tool
 from tomville.runtimes.screens import Reading
 from tomville.store.database import Row
 
-# An idle agent with hooks says when it wakes, so its screen is needed only as a backstop.
+# An idle agent's hooks, or herdr, say when it wakes, so its screen is needed only as a backstop.
 _IDLE_LOOK_SECONDS = 10
 _IDLE_ROUND_SECONDS = 2
 _OWN_STATUS = {
@@ -47,11 +49,7 @@ class Watch:
         self._memories = {
             agent["session"]: self._memories.get(agent["session"]) or _Memory() for agent, _ in here
         }
-        active = [
-            (agent, seat)
-            for agent, seat in here
-            if agent["status"] not in presence.BETWEEN_TURNS or not agent["hooks"]
-        ]
+        active = [(agent, seat) for agent, seat in here if not _says_when_it_wakes(agent, seat)]
         due = active
         if time.monotonic() - self._looked_at_all >= _IDLE_LOOK_SECONDS:
             due, self._looked_at_all = here, time.monotonic()
@@ -106,6 +104,11 @@ class Watch:
                 presence.note_tool(ctx, agent["name"], tool)
 
 
+def _says_when_it_wakes(agent: Row, seat: Seat) -> bool:
+    has_voice = agent["hooks"] or (seat.pane and seat.pane.host == "herdr")
+    return bool(has_voice and agent["status"] in presence.BETWEEN_TURNS)
+
+
 def _admit(ctx: Context, agent: Row, seat: Seat) -> None:
     """A CLI with no known prompt has started once the question that held it up is answered."""
     with ctx.store.transaction():
@@ -118,7 +121,7 @@ def _admit(ctx: Context, agent: Row, seat: Seat) -> None:
 def _seen(seat: Seat, view: PaneView | None) -> tuple[Reading, str] | None:
     """A second source's reading, with the text that it was made from."""
     if view:
-        return screens.read(seat.kind, view.screen), view.screen
+        return sight.read(seat.kind, view), view.screen
     if seat.kind == "claude" and seat.cli:
         word = claude.own_status((seat.program_env or {}).get("CLAUDE_CONFIG_DIR", ""), seat.cli.pid)
         return (_OWN_STATUS[word], word) if word in _OWN_STATUS else None
@@ -131,5 +134,7 @@ JOBS = [
         Watch().step,
         wakes_on=("agent.arrived",),
         is_needed=lambda ctx: bool(presence.everyone_present(ctx)),
-    )
+    ),
+    Job("herdr", HerdrWatch().step, wakes_on=("agent.arrived",)),
+    Job("tmux", TmuxWatch().step),
 ]

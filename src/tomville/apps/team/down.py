@@ -6,14 +6,14 @@ from typing import Annotated, Any
 from tomville.actions import callers, registry
 from tomville.actions.context import Context
 from tomville.actions.declare import action
-from tomville.apps.agents import departures, presence, roster
+from tomville.apps.agents import departures, discovery, presence, roster
 from tomville.apps.messages import bell
 from tomville.apps.team import panes, worktrees
 from tomville.base import background
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.text import aligned
 from tomville.hosts import seats
-from tomville.hosts.choice import host_of, view_of
+from tomville.hosts.choice import view_of
 from tomville.hosts.panes import current_pane
 from tomville.hosts.seats import Seat
 
@@ -56,6 +56,7 @@ def down(
     with seats.changing(ctx.ville, "team", wait=1):
         if not ctx.dry_run:
             departures.sweep(ctx)
+            discovery.look_around(ctx)
         chosen = _whole_team(ctx) if agents else [_one_agent(ctx, name)] if name else []
         if agents and not (yes or ctx.dry_run or _is_confirmed(ctx, chosen)):
             return {"agents": [], "office": ""}
@@ -124,13 +125,11 @@ def _end(ctx: Context, seat: Seat) -> tuple[str, str]:
     presence.leave(ctx, seat.name, "stopped", "down")
     # A hook that waits to wake it may have outlived it.
     bell.ring(ctx.ville, seat.name)
-    view = view_of(seat.pane)
+    view = departures.view_after_exit(seat.pane) if seat.owned else view_of(seat.pane)
     # Somebody may have started something else in a pane of ours.
-    is_ours = view and seat.owned and (view.has_exited or (seat.process and view.pid == seat.process.pid))
-    if is_ours and seat.pane:
-        host_of(seat.pane).close(seat.pane)
+    is_closed = bool(view and seat.owned and view.has_exited and seat.pane and panes.close(seat.pane))
     seats.vacate(ctx.ville, seat.name)
-    return ("stopped" if was_alive or is_ours else "not running"), "pane kept" if view and not is_ours else ""
+    return "stopped" if was_alive or is_closed else "not running", "pane kept" * bool(view and not is_closed)
 
 
 def _dismiss_keeper(ctx: Context, *, office_is_closing: bool) -> None:

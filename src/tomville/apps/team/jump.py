@@ -33,15 +33,22 @@ def open_pane(ctx: Context, name: Annotated[str, "The agent"]) -> dict[str, Any]
         raise Problem("no_pane", f"{name} is scripted. In a real ville this takes you to its pane.")
     seat = seats.load(ctx.ville, name)
     agent = presence.of(ctx, name)
-    is_its_pane = seat and (seat.owned or seat.is_alive())
-    if not seat or not seat.pane or not is_its_pane or not look_at([seat.pane]):
+    view = look_at([seat.pane]).get(seat.pane) if seat and seat.pane else None
+    if (
+        not seat
+        or not seat.pane
+        or not view
+        or not (seat.owned or seat.is_alive() or seat.has_keyboard(view))
+    ):
         raise Problem(
             "no_pane",
-            f"{name} runs outside tmux." if agent else f"{name} is not running. `tmv up` starts it.",
+            f"{name} runs outside herdr and tmux."
+            if agent
+            else f"{name} is not running. `tmv up` starts it.",
         )
     if agent and agent["status"] == "done" and not ctx.dry_run:
         presence.set_status(ctx, name, "idle", "seen", unless_after=agent)
-    return {"agent": name, "pane_id": seat.pane.id, "attach": show(ctx, seat.pane, take_over=True)}
+    return {"agent": name, "pane_id": view.handle, "attach": show(ctx, seat.pane, take_over=True)}
 
 
 def show(ctx: Context, pane: Pane, *, take_over: bool) -> list[str] | None:

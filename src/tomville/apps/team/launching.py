@@ -13,7 +13,9 @@ from tomville.actions.registry import EVERYDAY_COMMANDS
 from tomville.apps.team import rules, worktrees
 from tomville.base import environment
 from tomville.base.files import write_atomically
+from tomville.base.repository import find_repository
 from tomville.hosts import seats
+from tomville.hosts.panes import AgentStart, Start
 from tomville.hosts.seats import Seat
 from tomville.runtimes import commands
 from tomville.runtimes.launch import Launch, furnish
@@ -25,6 +27,13 @@ _OF_THE_TERMINAL = (
     "TERM_PROGRAM_VERSION",
     "TMUX",
     "TMUX_PANE",
+    "HERDR_AGENT",
+    "HERDR_BIN_PATH",
+    "HERDR_ENV",
+    "HERDR_PANE_ID",
+    "HERDR_SOCKET_PATH",
+    "HERDR_TAB_ID",
+    "HERDR_WORKSPACE_ID",
     "COLUMNS",
     "LINES",
     "PWD",
@@ -37,7 +46,9 @@ def has_worktree(ctx: Context, name: str) -> bool:
     return bool(ctx.settings[f"agents.{name}.place"] == "worktree")
 
 
-def prepare(ctx: Context, name: str, kind: str, folder: Path, conversation: str = "") -> tuple[Seat, Program]:
+def prepare(
+    ctx: Context, name: str, kind: str, folder: Path, conversation: str = "", *, forks: bool = False
+) -> tuple[Seat, Program]:
     """Returns the seat, with no pane or process yet, and the program to run in it."""
     program = commands.program_of(kind)
     seat_folder = seats.folder_of(ctx.ville, name)
@@ -53,6 +64,7 @@ def prepare(ctx: Context, name: str, kind: str, folder: Path, conversation: str 
         everyday_commands=EVERYDAY_COMMANDS,
         writable=[ctx.ville.state, *(worktrees.needed_to_commit(ctx.ville, name) if in_worktree else [])],
         sandbox=ctx.settings[f"agents.{name}.sandbox"],
+        forks=forks,
     )
     identity = {environment.AGENT: name, environment.SEAT: str(seat_folder), "PATH": search_path}
     env = (
@@ -78,26 +90,45 @@ def ville_environment(ctx: Context) -> dict[str, str]:
     return environment.without_identity() | {"TOMVILLE_CONFIG": str(ctx.settings_file)}
 
 
+def agent_start(ctx: Context, seat: Seat, program: Program) -> AgentStart:
+    checkout, repository = worktrees.checkout_of(ctx.ville, seat.name), find_repository(ctx.ville.root)
+    in_worktree = Path(seat.folder).is_relative_to(checkout)
+    return AgentStart(
+        seat.kind,
+        program.argv[1:],
+        _passed_on(program.env),
+        seats.names_in_host(ctx.ville, seat.name),
+        ctx.settings["start_timeout"],
+        (str(repository.checkout), str(checkout)) if repository and in_worktree else None,
+    )
+
+
 @contextmanager
-def as_script(ctx: Context, label: str, program: Program) -> Iterator[Path]:
-    """A script for a pane to run. It holds the environment, so it is private, and is gone once run or not."""
-    exports = [
-        f"export {name}={shlex.quote(value)}"
-        for name, value in program.env.items()
-        if name not in _OF_THE_TERMINAL and re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)
-    ]
+def as_start(ctx: Context, label: str, program: Program, agent: AgentStart | None) -> Iterator[Start]:
+    """Its script holds the environment, so it is private, and is gone once run or not."""
     lines = [
         'rm -f -- "$0"',
         # The host's own environment may be that of an agent who started it.
         f"unset {' '.join(environment.PERSONAL)}",
         # A shell may hold some of these read-only, which through `command` is not fatal.
-        *(f"command {line} 2>/dev/null" for line in exports),
+        *(
+            f"command export {name}={shlex.quote(value)} 2>/dev/null"
+            for name, value in _passed_on(program.env).items()
+        ),
         f"cd {shlex.quote(program.folder)} && exec {shlex.join(program.argv)}",
     ]
     script = ctx.ville.private / f"start-{label}.sh"
     write_atomically(script, os.fsencode("\n".join(lines) + "\n"), 0o600)
     try:
-        yield script
+        yield Start(label, program.folder, script, agent)
     except BaseException:
         script.unlink(missing_ok=True)
         raise
+
+
+def _passed_on(env: dict[str, str]) -> dict[str, str]:
+    return {
+        name: value
+        for name, value in env.items()
+        if name not in _OF_THE_TERMINAL and re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)
+    }

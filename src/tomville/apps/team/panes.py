@@ -9,13 +9,15 @@ from tomville.base import background
 from tomville.base.files import read_record, write_record
 from tomville.hosts import seats
 from tomville.hosts.choice import default_host, host_of, look_at
-from tomville.hosts.panes import Pane, PaneRefused, current_pane
+from tomville.hosts.panes import AgentStart, Host, Pane, PaneRefused, current_pane
+from tomville.hosts.seats import Seat
 from tomville.runtimes.launch import tmv_argv
 
 
-def open_for_agent(ctx: Context, name: str, program: Program) -> Pane:
+def open_for_agent(ctx: Context, seat: Seat, program: Program) -> Pane:
+    name, agent = seat.name, launching.agent_start(ctx, seat, program)
     if ctx.settings[f"agents.{name}.place"] != "pane":
-        return _open_tab(ctx, name, program)
+        return _open_tab(ctx, name, program, agent)
     living = _living_panes(ctx)
     # They stack beside the lead: the first to its right, and each later one below the last.
     stacked = [
@@ -26,9 +28,17 @@ def open_for_agent(ctx: Context, name: str, program: Program) -> Pane:
     anchor = stacked[-1] if stacked else living.get(ctx.lead)
     if anchor:
         # A window that has no room for another pane refuses, and the agent gets a tab instead.
-        with suppress(PaneRefused), launching.as_script(ctx, name, program) as script:
-            return host_of(anchor).split(anchor, below=bool(stacked), script=script)
-    return _open_tab(ctx, name, program)
+        with suppress(PaneRefused), launching.as_start(ctx, name, program, agent) as start:
+            return host_of(anchor).split(anchor, start, below=bool(stacked))
+    return _open_tab(ctx, name, program, agent)
+
+
+def host_and_neighbour(ctx: Context) -> tuple[Host, Pane | None]:
+    """A new tab goes beside the team, or else the caller, unless the setting `host` names another host."""
+    setting = ctx.settings["host"]
+    candidates = [*_living_panes(ctx).values(), current_pane()]
+    near = next((pane for pane in candidates if pane and setting in ("auto", pane.host)), None)
+    return host_of(near) if near else default_host(setting), near
 
 
 def office_pane(ctx: Context) -> Pane | None:
@@ -57,16 +67,24 @@ def close_office(ctx: Context) -> bool:
     return pane is not None
 
 
-def _open_tab(ctx: Context, label: str, program: Program) -> Pane:
-    near = next(iter(_living_panes(ctx).values()), None) or current_pane()
-    host = host_of(near) if near else default_host(ctx.settings["host"])
-    with launching.as_script(ctx, label, program) as script:
-        return host.open_tab(f"tmv-{ctx.ville.key}", label, script, near)
+def close(pane: Pane) -> bool:
+    """False if the host would close more than this pane with it."""
+    with suppress(PaneRefused):
+        host_of(pane).close(pane)
+        return True
+    return False
+
+
+def _open_tab(ctx: Context, label: str, program: Program, agent: AgentStart | None = None) -> Pane:
+    host, near = host_and_neighbour(ctx)
+    with launching.as_start(ctx, label, program, agent) as start:
+        return host.open_tab(f"tmv-{ctx.ville.key}", start, near)
 
 
 def _living_panes(ctx: Context) -> dict[str, Pane]:
-    """By agent, the lead's first."""
-    everyone = sorted(seats.all_seats(ctx.ville), key=lambda seat: seat.name != ctx.lead)
+    """By agent, the lead's first. Guests sit where their user put them, so they do not count."""
+    names = sorted(ctx.settings.agents, key=lambda name: name != ctx.lead)
+    everyone = filter(None, (seats.load(ctx.ville, name) for name in names))
     panes = {seat.name: seat.pane for seat in everyone if seat.pane and seat.is_alive()}
     views = look_at(panes.values())
     return {name: pane for name, pane in panes.items() if pane in views}

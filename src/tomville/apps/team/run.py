@@ -9,10 +9,11 @@ from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.apps.agents import arrivals, departures, presence, roster
-from tomville.apps.team import launching, plan, starting, worktrees
+from tomville.apps.team import launching, plan, worktrees
 from tomville.base.errors import Problem
 from tomville.base.processes import identify
 from tomville.hosts import seats
+from tomville.hosts.choice import view_of
 from tomville.hosts.panes import current_pane
 from tomville.runtimes import commands
 from tomville.runtimes.kinds import HOOKED_KINDS
@@ -112,7 +113,7 @@ def _run_here(
         pane = None if ctx.settings["host"] == "none" else current_pane()
         seat = seat._replace(pane=pane, process=identify(os.getpid()), was_ready=True)
         seats.save(ctx.ville, seat)
-        starting.announce(ctx, seat, "running", hooks=kind in HOOKED_KINDS)
+        arrivals.announce(ctx, seat, "running", hooks=kind in HOOKED_KINDS, view=view_of(pane))
     ctx.start_keeper()
     ctx.dialogue.successor = program._replace(argv=[*program.argv, *arguments])
     return started | {"folder": str(folder)}

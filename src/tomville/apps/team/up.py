@@ -6,14 +6,12 @@ from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.actions.perform import perform
-from tomville.apps.agents import departures, roster
-from tomville.apps.team import jump, panes, starting
+from tomville.apps.agents import departures, discovery, roster
+from tomville.apps.team import adoption, jump, panes, starting
 from tomville.apps.team.starting import Outcome
 from tomville.base.errors import Problem, describe
-from tomville.base.names import UNKNOWN
 from tomville.base.text import aligned
 from tomville.hosts import seats
-from tomville.hosts.choice import default_host
 from tomville.hosts.panes import Pane
 
 Report = dict[str, Any]
@@ -47,7 +45,7 @@ def up(
     no_office: Annotated[bool, "Do not open the office"] = False,
     detach: Annotated[bool, "Stay in this terminal"] = False,
 ) -> Report:
-    """Start the team in tmux, and open the office.
+    """Start the team in herdr or tmux, and open the office.
 
     What runs already is left alone. An agent that runs this becomes the lead. A question about trust or
     logging in is left for you to answer.
@@ -55,12 +53,16 @@ def up(
     if not ctx.ville.exists() and ctx.dialogue.can_ask and not ctx.dry_run:
         perform(ctx, "new", no_start=True)
     names = _names_to_start(ctx, name)
-    default_host(ctx.settings["host"])
+    panes.host_and_neighbour(ctx)
     _offer_unconfirmed(ctx)
     with seats.changing(ctx.ville, "team", wait=1):
         if not ctx.dry_run:
             departures.sweep(ctx)
-        outcomes = {ctx.lead: starting.adopt_caller(ctx)} if ctx.caller == UNKNOWN else {}
+        is_newcomer = not ctx.by_owner and ctx.caller not in ctx.settings.agents
+        outcomes = {ctx.lead: adoption.adopt_caller(ctx)} if is_newcomer else {}
+        if not ctx.dry_run:
+            # herdr may have brought members back by itself after its restart.
+            discovery.look_around(ctx)
         ctx.start_keeper()
         for each in names:
             outcomes[each] = outcomes.get(each) or _start(ctx, each, fresh)
@@ -122,9 +124,9 @@ def _pane_of(ctx: Context, name: str) -> Pane | None:
 
 
 def _entry(ctx: Context, name: str, outcome: Outcome) -> dict[str, str]:
-    pane = _pane_of(ctx, name)
+    pane_id = ctx.store.value("SELECT pane_id FROM agents WHERE name = ?", name)
     return {
         "name": name,
         "role": roster.role_of(ctx, name),
-        "pane_id": pane.id if pane else "",
+        "pane_id": pane_id if _pane_of(ctx, name) else "",
     } | outcome._asdict()
