@@ -15,8 +15,10 @@ _ADDRESS = "#{pid} #{pane_id} #{socket_path}"
 _SHOWN = "#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}"
 _VIEW = f"#{{pid}} #{{pane_id}} #{{pane_pid}} #{{window_id}} #{{pane_dead}} {_SHOWN} #{{pane_in_mode}}"
 _ROOM = "#{pane_width} #{window_height} #{window_panes}"
-_OCCUPANT = "#{pid}\t#{pane_id}\t#{pane_pid}\t#{window_id}\t#{socket_path}"
+_OCCUPANT = (
+    "#{pid}\t#{pane_id}\t#{pane_pid}\t#{window_id}\t#{socket_path}"
     "\t#{pane_current_command}\t#{pane_current_path}"
+)
 _SERVER_GONE = re.compile(
     r"no server running|No such file|Connection refused|server exited|no current target|no sessions"
 )
