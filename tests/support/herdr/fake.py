@@ -123,6 +123,11 @@ class FakeHerdr:
         what = f"{text!r} in pane {pane_id}"
         return wait_for(lambda: self.screen(pane_id), timeout, what, until=lambda shown: text in shown)
 
+    def scroll_back(self, pane_id: str, rows: int = 10) -> None:
+        """The `visible` source follows, and `detection` does not. Zero rows returns to the bottom."""
+        with self._lock:
+            self._session.pane_once_called(pane_id).scrolled_rows = rows
+
     def status(self, pane_id: str) -> Status:
         with self._lock:
             return self._session.pane_once_called(pane_id).occupant.status

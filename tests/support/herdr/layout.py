@@ -77,6 +77,7 @@ class Pane:
     label: str | None = None
     title: str = ""
     revision: int = 0
+    scrolled_rows: int = 0
     foreground_group: int = 0
     occupant: Occupant = field(default_factory=Occupant)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from tests.support.herdr.foreground import folder_of
 from tests.support.herdr.layout import Pane, Tab, Workspace
 from tests.support.herdr.protocol import Json, Status, present
+from tests.support.herdr.terminals import ROWS
 
 if TYPE_CHECKING:
     from tests.support.herdr.session import Session
@@ -13,7 +14,9 @@ _BY_URGENCY = ("blocked", "done", "working", "idle", "unknown")
 
 
 def pane_record(session: "Session", pane: Pane) -> Json:
-    return _terminal_fields(session, pane) | present(label=pane.label)
+    offset = pane.scrolled_rows
+    scroll = {"offset_from_bottom": offset, "max_offset_from_bottom": offset, "viewport_rows": ROWS}
+    return _terminal_fields(session, pane) | present(label=pane.label, scroll=scroll)
 
 
 def agent_record(session: "Session", pane: Pane) -> Json:

@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.support.herdr.foreground import Program, foreground_job
 from tests.support.sandbox import Sandbox
+from tests.support.waiting import wait_for
 
 COLUMNS, ROWS = 140, 40
 
@@ -23,7 +25,6 @@ _TITLE = "#{?#{==:#{pane_title},#{host}},,#{pane_title}}"
 class Terminal(NamedTuple):
     target: str
     shell_pid: int
-    tty: str
 
 
 class View(NamedTuple):
@@ -44,11 +45,13 @@ class Terminals:
         launcher = self._folder / f"launch-{secrets.token_hex(4)}"
         launcher.write_text(f"exec env -i {shlex.join(variables)} /bin/sh\n")
         size = ["-x", str(COLUMNS), "-y", str(ROWS)]
-        facts = "#{pane_id} #{pane_pid} #{pane_tty}"
-        target, pid, tty = self._tmux(
+        facts = "#{pane_id} #{pane_pid}"
+        target, pid = self._tmux(
             "new-session", "-dP", "-F", facts, *size, "/bin/sh", str(launcher), cwd=cwd
         ).split()
-        return Terminal(target, int(pid), tty)
+        # tmux replies before its child has changed folder.
+        wait_for(lambda: _has_become_a_shell(int(pid)), what="a new pane's shell")
+        return Terminal(target, int(pid))
 
     def close(self, terminal: Terminal) -> None:
         self._tmux("kill-pane", "-t", terminal.target)
@@ -88,3 +91,8 @@ class Terminals:
     def _tmux(self, *args: str, **options: object) -> str:
         server = ["-u", "-S", self._folder / "socket", "-f", self._folder / "config"]
         return self._sandbox.tmux(*server, *args, **{"cwd": self._folder} | options)
+
+
+def _has_become_a_shell(pid: int) -> bool:
+    job = foreground_job(pid)
+    return job is None or job.group != pid or Program(pid, ["/bin/sh"]) in job.programs

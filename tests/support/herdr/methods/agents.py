@@ -1,6 +1,5 @@
 """The `agent.*` methods."""
 
-import contextlib
 import math
 import re
 import shlex
@@ -105,8 +104,9 @@ def send_keys(session, *, target: str, keys: list[str]):
 
 
 def _find(session, target):
-    with contextlib.suppress(StopIteration):
-        return next(p for p in session.panes if p.occupant.is_agent and target in (p.id, p.occupant.name))
+    for pane in session.panes:
+        if pane.occupant.is_agent and target in (pane.id, pane.occupant.name):
+            return pane
     raise Refusal("agent_not_found", f"agent target {target} not found")
 
 

@@ -11,12 +11,6 @@ from tests.support.herdr.records import pane_record
 from tests.support.herdr.terminals import ROWS
 
 _RECENT_ROWS, _MAX_ROWS = 80, 1000
-_CAPTURE_FLAGS = {
-    "visible": [],
-    "detection": [],
-    "recent": ["-S", "-"],
-    "recent_unwrapped": ["-S", "-", "-J"],
-}
 
 
 def list_panes(session, *, workspace_id: str | None = None):
@@ -45,8 +39,14 @@ def read(
     must_scroll = recent and (lines or 0) > ROWS and session.terminals.is_full_screen(pane.terminal)
     if must_scroll and pane.occupant.kind and pane.occupant.state != "idle":
         raise Refusal("agent_not_idle", "a full-screen agent's history can be read only while it is idle")
+    extent = {
+        "visible": ["-S", str(-pane.scrolled_rows), "-E", str(ROWS - 1 - pane.scrolled_rows)],
+        "detection": [],
+        "recent": ["-S", "-"],
+        "recent_unwrapped": ["-S", "-", "-J"],
+    }[source]
     styles = ["-e"] if format == "ansi" else []
-    rows = session.terminals.capture(pane.terminal, *_CAPTURE_FLAGS[source], *styles).rstrip("\n").split("\n")
+    rows = session.terminals.capture(pane.terminal, *extent, *styles).rstrip("\n").split("\n")
     limit = min(lines, _MAX_ROWS) if lines is not None else _RECENT_ROWS if recent else ROWS
     kept = rows[max(len(rows) - limit, 0) :]
     contents = {
