@@ -1,11 +1,12 @@
 """The questions of `tmv new`. An answer that will not do is explained, and asked for again."""
 
+import itertools
 import re
 from collections.abc import Callable
 from contextlib import suppress
 
 from tomville.actions.context import Context
-from tomville.apps.team import plan
+from tomville.apps.team import codex_sandbox, plan
 from tomville.apps.team.plan import Member
 from tomville.art.pets import PETS, default_pet
 from tomville.base import limits
@@ -15,6 +16,7 @@ from tomville.config.settings import typed_value
 from tomville.runtimes.kinds import kind_in_name
 
 _SECRETARY = Member("secretary", "claude", "tab", model="haiku", role="secretary")
+_NO_ADDRESS = "-"
 _PLACES = """\
 The first agent is the lead, and the others are its workers. Each has a place:
   here      the pane that you run `tmv up` from, if an agent runs there (the lead only)
@@ -28,33 +30,42 @@ def ask_team(ctx: Context, defaults: list[Member]) -> list[Member]:
     count = int(_ask(ctx, "How many agents?", str(len(defaults)), _check_count))
     team: list[Member] = []
     for position in range(count):
-        spare = defaults[-1]._replace(
-            name=f"{defaults[-1].kind}{position}", place=plan.default_place(ctx, position)
-        )
-        team.append(_ask_member(ctx, defaults[position] if position < len(defaults) else spare, team))
+        worker = defaults[-1]._replace(name=_free_name(ctx, defaults[-1].kind, team))
+        team.append(_ask_member(ctx, worker if position else defaults[0], team))
     has_room = count < limits.AGENTS and _SECRETARY.name not in (ctx.owner, *(member.name for member in team))
     if has_room and ctx.dialogue.confirm(
         "Add a secretary (Claude Haiku) to file cards and sum work up?", default=False
     ):
-        email = _ask(ctx, "  The one address that it may write to:", _git_email(ctx), _check_email)
-        team.append(_SECRETARY._replace(email=email))
-    ctx.dialogue.tell("Pets: " + "  ".join(f"{emoji} {name}" for name, emoji in PETS.items()))
-    return [
-        member._replace(pet=_ask(ctx, f"  {member.name}'s pet:", default_pet(position), _check_pet))
-        for position, member in enumerate(team)
-    ]
+        question = f"  The one address that it may write to ({_NO_ADDRESS} for none):"
+        email = _ask(ctx, question, _git_email(ctx), _check_email)
+        team.append(_SECRETARY._replace(email="" if email == _NO_ADDRESS else email))
+    return _ask_pets(ctx, team)
 
 
-def ask_style(ctx: Context) -> str:
-    """Only the person's own eyes can tell how wide their font draws an emoji."""
-    ctx.dialogue.tell("  |" + "..|" * len(PETS) + "\n  |" + "".join(f"{emoji}|" for emoji in PETS.values()))
-    return "emoji" if ctx.dialogue.confirm("Do the bars line up?", default=True) else "ascii"
+def ask_about_sandboxes(ctx: Context, team: list[Member]) -> list[Member]:
+    names = [member.name for member in team if codex_sandbox.is_in_the_way(member.kind, member.sandbox)]
+    if not names:
+        return team
+    ctx.dialogue.tell(
+        f"{codex_sandbox.FAULT}.\nWithout the sandbox, its commands can change any of your files and use "
+        "the network."
+    )
+    if not ctx.dialogue.confirm(f"Turn the sandbox off for {', '.join(names)}?", default=False):
+        return team
+    return [each._replace(sandbox=codex_sandbox.OFF) if each.name in names else each for each in team]
+
+
+def _free_name(ctx: Context, kind: str, team: list[Member]) -> str:
+    taken = {ctx.owner, *(member.name for member in team)}
+    return next(name for number in itertools.count(1) if (name := f"{kind}{number}") not in taken)
 
 
 def _ask_member(ctx: Context, default: Member, team: list[Member]) -> Member:
     title = f"Worker {len(team)}" if team else "The lead"
-    name = _ask(ctx, f"{title}'s name:", default.name, lambda name: plan.check_member_name(ctx, name, team))
-    kind = _ask(
+    name = _ask_word(
+        ctx, f"{title}'s name:", default.name, lambda name: plan.check_member_name(ctx, name, team)
+    )
+    kind = _ask_word(
         ctx, "  Its kind (claude, codex, gemini, ...):", kind_in_name(name) or default.kind, plan.check_kind
     )
     model = _ask(
@@ -63,8 +74,22 @@ def _ask_member(ctx: Context, default: Member, team: list[Member]) -> Member:
         "",
         lambda model: typed_value(f"agents.{name}.model", model),
     )
-    place = _ask(ctx, "  Its place:", default.place, lambda place: plan.check_place(place, len(team)))
+    place = _ask_word(ctx, "  Its place:", default.place, lambda place: plan.check_place(place, len(team)))
     return Member(name, kind, place, model)
+
+
+def _ask_pets(ctx: Context, team: list[Member]) -> list[Member]:
+    ctx.dialogue.tell("Pets: " + "  ".join(f"{emoji} {name}" for name, emoji in PETS.items()))
+    pets: list[str] = []
+    for member in team:
+        free = next((pet for pet in PETS if pet not in pets), default_pet(len(pets)))
+        pets.append(_ask_word(ctx, f"  {member.name}'s pet:", free, _check_pet))
+    return [member._replace(pet=pet) for member, pet in zip(team, pets, strict=True)]
+
+
+def _ask_word(ctx: Context, question: str, default: str, check: Callable[[str], object]) -> str:
+    """A tablet's keyboard begins every answer with a capital."""
+    return _ask(ctx, question, default, lambda answer: check(answer.lower())).lower()
 
 
 def _ask(ctx: Context, question: str, default: str, check: Callable[[str], object]) -> str:
@@ -89,7 +114,7 @@ def _check_pet(answer: str) -> None:
 
 
 def _check_email(answer: str) -> None:
-    if answer and not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", answer):
+    if answer not in ("", _NO_ADDRESS) and not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", answer):
         raise WrongUsage("Give one address, such as you@example.com.")
 
 

@@ -1,22 +1,20 @@
 """Making a ville."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from tomville.actions import callers
+from tomville.actions import callers, registry
 from tomville.actions.context import Context
 from tomville.actions.declare import action
-from tomville.actions.perform import perform_action
-from tomville.apps.team import interview, plan, rule_files, rules, worktrees
-from tomville.apps.team.up import up
-from tomville.base.errors import Problem, WrongUsage
-from tomville.base.files import write_atomically
+from tomville.actions.perform import perform, perform_action
+from tomville.apps.team import calibration, interview, plan, rule_files, rules, worktrees
+from tomville.apps.team.plan import Member
+from tomville.base.errors import Problem, WrongUsage, describe
 from tomville.base.text import aligned, one_line
 from tomville.config import writing
 from tomville.config.reading import read_text
-from tomville.runtimes.commands import is_installed
 
 _HEADING = "# How each agent of this ville runs. Fit to commit; `tmv config show` lists every setting.\n"
+_NAME_CHARACTERS = 100
 
 
 def _created_text(ville: dict[str, Any]) -> str:
@@ -38,7 +36,10 @@ def new(
     *,
     yes: Annotated[bool, "Ask nothing, and start no agent"] = False,
     agent: Annotated[list[str] | None, "NAME=KIND[:PLACE]; repeat it for each agent, the lead first"] = None,
-    board: Annotated[Literal["local"], "Where the board is kept"] = "local",
+    board: Annotated[Literal["local"] | None, "Where the board is kept"] = None,
+    claude_settings: Annotated[
+        str | None, "Put the hooks for a hand-started Claude Code in this file"
+    ] = None,
     no_rules: Annotated[bool, "Leave AGENTS.md and CLAUDE.md alone"] = False,
     no_start: Annotated[bool, "Do not offer to start the team"] = False,
     force: Annotated[bool, "Replace the team of a ville that exists; its board and messages stay"] = False,
@@ -47,46 +48,40 @@ def new(
 
     It writes .tomville/ville.toml, and puts the team rules between markers in AGENTS.md and CLAUDE.md.
     """
-    ville = ctx.ville
     _check_site(ctx, force)
     asks = not yes and not ctx.dry_run
     if asks and not ctx.dialogue.can_ask:
         raise WrongUsage("There is no terminal to ask questions in. Add --yes to take the defaults.")
-    rule_contents = {} if no_rules else rule_files.planned(ville, rules.team_rules(ctx))
+    _check_files(ctx, no_rules, claude_settings)
     team = plan.named_team(ctx, agent) if agent else plan.default_team(ctx)
-    values: dict[str, Any] = {"name": one_line(name or f"{ville.root.name} ville", 100)}
+    title = one_line(name or "") or ctx.settings["name"] or f"{ctx.ville.root.name} ville"
+    style = ""
     if asks:
-        values["name"] = name or ctx.dialogue.ask("The ville's name:", values["name"])
+        title = title if name else ctx.dialogue.ask("The ville's name:", title)
         team = team if agent else interview.ask_team(ctx, team)
-        style = interview.ask_style(ctx)
-        # The font is this machine's, so the answer goes into the user's own file.
-        if (style == "emoji") != (ctx.settings["style"] == "emoji"):
-            writing.save(ville, ctx.settings_file, {"style": style})
-    values |= {"board.source": board} | plan.settings_of(team)
-    for kind in sorted({member.kind for member in team}):
-        if not is_installed(kind):
-            ctx.dialogue.tell(f"{kind} is not installed yet; `tmv doctor` says how to get it.")
+        team = interview.ask_about_sandboxes(ctx, team) if ctx.by_owner else team
+        style = calibration.ask_style(ctx)
+    values = {"name": one_line(title, _NAME_CHARACTERS)} | plan.settings_of(team)
+    if board or not ctx.ville.exists():
+        values["board.source"] = board or "local"
     if not ctx.dry_run:
-        _write(ctx, values, rule_contents)
-    starts = asks and not no_start and ctx.dialogue.confirm("Start the team now?", default=True)
-    if starts:
-        ctx.dialogue.tell(up.text(perform_action(ctx, up, {})))
-    agents = [
-        {
-            "name": each.name,
-            "kind": each.kind,
-            "model": each.model,
-            "place": each.place,
-            "role": each.role or ("worker" if at else "lead"),
-        }
-        for at, each in enumerate(team)
-    ]
+        _write(ctx, values, no_rules)
+    if style:
+        writing.save(ctx.ville, calibration.file_for(ctx, "style"), {"style": style})
+    if claude_settings:
+        perform(ctx, "setup", part="hooks", claude_settings=claude_settings)
+    if asks and ctx.dialogue.confirm("Connect a Telegram chat to this ville?", default=False):
+        _follow_with(ctx, "telegram setup")
+    obstacles = plan.obstacles(ctx, team)
+    for obstacle in obstacles:
+        ctx.dialogue.tell(obstacle)
+    starts = asks and not no_start and ctx.dialogue.confirm("Start the team now?", default=not obstacles)
     return {
         "name": values["name"],
-        "project": str(ville.root),
-        "file": str(ville.settings_file),
-        "agents": agents,
-        "started": starts,
+        "project": str(ctx.ville.root),
+        "file": str(ctx.ville.settings_file),
+        "agents": [_entry(member, is_lead=member is team[0]) for member in team],
+        "started": starts and _follow_with(ctx, "up"),
     }
 
 
@@ -104,7 +99,20 @@ def _check_site(ctx: Context, force: bool) -> None:
         raise Problem("no_folder", f"{ville.root} is not in the main checkout. Run `tmv new` there.")
 
 
-def _write(ctx: Context, values: dict[str, Any], rule_contents: dict[Path, bytes]) -> None:
+def _check_files(ctx: Context, no_rules: bool, claude_settings: str | None) -> None:
+    """Whatever would be refused is refused before the first question."""
+    try:
+        if not no_rules:
+            rule_files.with_rules(ctx.ville, "")
+    except Problem as problem:
+        raise Problem(problem.code, f"{problem.message} With --no-rules it is not needed.") from None
+    if claude_settings:
+        trial = ctx.reopened()
+        trial.dry_run = True
+        perform(trial, "setup", part="hooks", claude_settings=claude_settings)
+
+
+def _write(ctx: Context, values: dict[str, Any], no_rules: bool) -> None:
     ville = ctx.ville
     kept = (
         writing.without_tables(read_text(ville.settings_file), ("agents", "pets"))
@@ -112,8 +120,36 @@ def _write(ctx: Context, values: dict[str, Any], rule_contents: dict[Path, bytes
         else _HEADING
     )
     writing.save(ville, ville.settings_file, values, start_from=kept)
-    for path, content in rule_contents.items():
-        write_atomically(path, content)
     ctx.refresh_settings()
-    ctx.store.changed()
+    if not no_rules:
+        rule_files.write(ville, rule_files.with_rules(ville, rules.team_rules(ctx)))
     worktrees.exclude_locally(ville, ("/notes/", "/.claude/settings.local.json"))
+    ctx.store.changed()
+
+
+def _follow_with(ctx: Context, command: str) -> bool:
+    """Whether it worked. The ville is saved by now, so a failure or Ctrl-C ends this step only."""
+    try:
+        step = registry.find(command)
+        result = perform_action(ctx, step, {})
+    except Problem as problem:
+        cause = problem.message
+    except OSError as error:
+        cause = f"{describe(error)}."
+    except KeyboardInterrupt:
+        cause = "\nStopped."
+    else:
+        ctx.dialogue.tell(step.text(result))
+        return not (step.failed and step.failed(result))
+    ctx.dialogue.tell(f"{cause}\nThe ville is saved. `tmv {command}` tries this step again.")
+    return False
+
+
+def _entry(member: Member, *, is_lead: bool) -> dict[str, str]:
+    return {
+        "name": member.name,
+        "kind": member.kind,
+        "model": member.model,
+        "place": member.place,
+        "role": member.role or ("lead" if is_lead else "worker"),
+    }

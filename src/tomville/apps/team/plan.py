@@ -3,13 +3,14 @@
 from typing import Any, NamedTuple
 
 from tomville.actions.context import Context
-from tomville.apps.team import worktrees
+from tomville.apps.team import codex_sandbox, worktrees
 from tomville.art.pets import default_pet
 from tomville.base import limits
-from tomville.base.errors import WrongUsage
+from tomville.base.errors import Problem, WrongUsage
 from tomville.base.names import TOMVILLE, check_name
+from tomville.base.programs import git
 from tomville.config.declared import PLACES
-from tomville.runtimes.commands import is_installed
+from tomville.runtimes.commands import is_installed, program_of
 from tomville.runtimes.kinds import KINDS, kind_in_name
 
 
@@ -21,6 +22,7 @@ class Member(NamedTuple):
     role: str = ""
     email: str = ""
     pet: str = ""
+    sandbox: str = ""
 
 
 def default_team(ctx: Context) -> list[Member]:
@@ -44,9 +46,11 @@ def named_team(ctx: Context, specs: list[str]) -> list[Member]:
     team: list[Member] = []
     for spec in specs:
         name, _, rest = spec.partition("=")
-        kind, _, place = rest.partition(":")
+        kind, _, place = rest.lower().partition(":")
         check_member_name(ctx, name, team)
         member = Member(name, kind or kind_in_name(name), place or default_place(ctx, len(team)))
+        if not member.kind:
+            raise WrongUsage(f"`{spec}` names no kind. An agent is NAME=KIND[:PLACE], such as {name}=claude.")
         check_kind(member.kind)
         check_place(member.place, len(team))
         team.append(member)
@@ -65,9 +69,7 @@ def check_member_name(ctx: Context, name: str, team: list[Member]) -> None:
 
 def check_kind(kind: str) -> None:
     if kind not in KINDS:
-        raise WrongUsage(
-            f"An agent is NAME=KIND[:PLACE], and `{kind}` is not a kind. The kinds: {', '.join(KINDS)}."
-        )
+        raise WrongUsage(f"`{kind}` is not a kind of agent. The kinds: {', '.join(KINDS)}.")
 
 
 def check_place(place: str, position: int) -> None:
@@ -77,11 +79,40 @@ def check_place(place: str, position: int) -> None:
         raise WrongUsage("Only the lead, who is the first agent, can have the place `here`.")
 
 
+def obstacles(ctx: Context, team: list[Member]) -> list[str]:
+    """What would keep this team from working, each with its fix."""
+    found = []
+    for kind in dict.fromkeys(member.kind for member in team):
+        try:
+            program_of(kind)
+        except Problem as problem:
+            found.append(problem.message)
+    in_worktrees = [member.name for member in team if member.place == "worktree"]
+    if in_worktrees and not _has_commit(ctx):
+        found.append(
+            f"{', '.join(in_worktrees)} can have no worktree until the project is a git repository with a "
+            "commit. Make one before `tmv up`."
+        )
+    if sandboxed := [each.name for each in team if codex_sandbox.is_in_the_way(each.kind, each.sandbox)]:
+        commands = "".join(f"\n  {codex_sandbox.command_to_turn_off(name)}" for name in sandboxed)
+        found.append(f"{codex_sandbox.FAULT}. To turn it off:{commands}")
+    return found
+
+
+def _has_commit(ctx: Context) -> bool:
+    try:
+        git(ctx.ville.root, "rev-parse", "--verify", "--quiet", "HEAD")
+    except Problem:
+        return False
+    return True
+
+
 def settings_of(team: list[Member]) -> dict[str, Any]:
     values = {"team.shape": "lead", "team.lead": team[0].name}
     for member in team:
         fields = {"kind": member.kind, "model": member.model, "place": member.place}
-        fields |= {key: value for key, value in (("role", member.role), ("email", member.email)) if value}
+        optional = {"role": member.role, "email": member.email, "sandbox": member.sandbox}
+        fields |= {key: value for key, value in optional.items() if value}
         values |= {f"agents.{member.name}.{key}": value for key, value in fields.items()}
     return values | {
         f"pets.{member.name}.sprite": member.pet or default_pet(at) for at, member in enumerate(team)

@@ -1,43 +1,84 @@
 """Keeps the team rules between two markers in the files that agents read, and leaves the rest alone."""
 
 import codecs
+import re
 from pathlib import Path
 
 from tomville.base.errors import Problem
+from tomville.base.files import write_atomically
 from tomville.base.paths import Ville
 
 FILES = ("AGENTS.md", "CLAUDE.md")
 
-_BEGIN = b"<!-- tomville:begin -->"
+_START = b"<!-- tomville:start -->"
 _END = b"<!-- tomville:end -->"
+# On a line of its own, so that a sentence may mention one.
+_MARKER = re.compile(rb"^(?:%b)?[ \t]*(%b|%b)[ \t]*\r?$" % (codecs.BOM_UTF8, _START, _END), re.MULTILINE)
+# Claude Code reads AGENTS.md only where there is no CLAUDE.md, so one that we make has to import it.
+_IMPORT = "@AGENTS.md"
 
 
-def planned(ville: Ville, rules: str) -> dict[Path, bytes]:
-    """Each file's new content. One file that is a link to the other counts once."""
+def with_rules(ville: Ville, rules: str) -> dict[Path, bytes]:
+    """The new content of each file that lacks these rules. Bytes, so that the rest keeps its encoding."""
+    changed = {}
+    for path, content in _contents(ville).items():
+        newline = b"\r\n" if b"\r\n" in content else b"\n"
+        before, block, after = _split(path, content)
+        imports = _IMPORT.encode() in block.split() or (path.name == "CLAUDE.md" and not content)
+        text = f"\n{_IMPORT}\n\n{rules}" if imports else f"\n{rules}"
+        if not block:
+            gap = 2 - content.endswith(newline) - content.endswith(newline * 2) if content else 0
+            before, after = content + newline * gap, newline
+        wanted = before + _START + text.encode().replace(b"\n", newline) + _END + after
+        if wanted != content:
+            changed[path] = wanted
+    return changed
+
+
+def without_rules(ville: Ville) -> dict[Path, bytes]:
+    """The new content of each file that has rules; empty if it has nothing else."""
+    changed = {}
+    for path, content in _contents(ville).items():
+        before, block, after = _split(path, content)
+        if block:
+            gapless = re.sub(rb"(?<=\n)\r?\n\Z", b"", before)
+            changed[path] = gapless + re.sub(rb"\A[ \t]*\r?\n", b"", after)
+    return changed
+
+
+def write(ville: Ville, contents: dict[Path, bytes]) -> None:
+    linked = {path.resolve() for name in FILES if (path := ville.root / name).is_symlink()}
+    for path, content in contents.items():
+        if content or path in linked:
+            write_atomically(path, content)
+        else:
+            path.unlink()
+
+
+def _contents(ville: Ville) -> dict[Path, bytes]:
+    """One file that is a link to the other counts once."""
     contents = {}
     for path in (ville.root / name for name in FILES):
         if not ville.holds(path):
-            raise Problem(
-                "outside_project", f"{path} is a link to a file outside the project. Use --no-rules."
-            )
-        contents[path.resolve()] = _with_rules(path, path.read_bytes() if path.exists() else b"", rules)
+            raise _refusal(path, "is a link to a file outside the project", "Put a copy in its place")
+        content = path.read_bytes() if path.exists() else b""
+        if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in content:
+            raise _refusal(path, "is UTF-16 or binary, which agents cannot read", "Save it as UTF-8")
+        contents[path.resolve()] = content
     return contents
 
 
-def _with_rules(path: Path, content: bytes, rules: str) -> bytes:
-    """Works on bytes, so that whatever encoding and line ends the rest has, it stays as it is."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise Problem("rules_file", f"{path} is UTF-16, which agents cannot read. Save it as UTF-8.")
-    newline = b"\r\n" if b"\r\n" in content else b"\n"
-    block = _BEGIN + f"\n{rules}".encode().replace(b"\n", newline) + _END
-    if _BEGIN not in content and _END not in content:
-        gap = newline * (2 - content.endswith(newline) - content.endswith(newline * 2)) if content else b""
-        return content + gap + block + newline
-    before, _, rest = content.partition(_BEGIN)
-    if content.count(_BEGIN) != 1 or content.count(_END) != 1 or _END not in rest:
-        raise Problem(
-            "rules_file",
-            f"{path} must have one {_BEGIN.decode()} and, after it, one {_END.decode()}. "
-            "Mend or remove them.",
-        )
-    return before + block + rest.partition(_END)[2]
+def _split(path: Path, content: bytes) -> tuple[bytes, bytes, bytes]:
+    """What comes before our block, the block with its markers, and what comes after."""
+    markers = list(_MARKER.finditer(content))
+    if not markers:
+        return content, b"", b""
+    if [marker[1] for marker in markers] != [_START, _END]:
+        wanted = f"must have one line {_START.decode()} and, after it, one line {_END.decode()}"
+        raise _refusal(path, wanted, "Mend or remove them")
+    start, end = markers[0].start(1), markers[1].end(1)
+    return content[:start], content[start:end], content[end:]
+
+
+def _refusal(path: Path, cause: str, fix: str) -> Problem:
+    return Problem("rules_file", f"{path} {cause}. {fix}; Tomville has left the file as it is.")

@@ -1,0 +1,93 @@
+"""The hooks through which a Claude Code that was started by hand joins the ville."""
+
+import os
+import shlex
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from tomville.actions.context import Context
+from tomville.apps.setup.changes import Change, Wishes
+from tomville.apps.setup.claude_settings import ClaudeSettings
+from tomville.apps.team import worktrees
+from tomville.base.errors import Problem
+from tomville.base.files import write_atomically
+from tomville.runtimes import by_hand
+
+_LOCAL = ".claude/settings.local.json"
+
+
+def install(ctx: Context, wishes: Wishes) -> list[Change]:
+    if not wishes.claude_settings:
+        ctx.require_ville()
+    settings = ClaudeSettings(_file(ctx, wishes))
+    changes = [] if by_hand.is_furnished() else [Change("written", str(by_hand.folder()), by_hand.furnish)]
+    if settings.ours == by_hand.hooks():
+        return [*changes, Change("unchanged", str(settings.path))]
+    content = settings.as_bytes(settings.with_hooks(by_hand.hooks()))
+    advice = "A Claude Code that you start here by hand now joins the ville."
+    return [
+        *changes,
+        Change("written", str(settings.path), partial(_write, ctx, settings.path, content), advice),
+    ]
+
+
+def remove(ctx: Context, wishes: Wishes) -> list[Change]:
+    """The shared script stays, since other projects may be using it."""
+    settings = ClaudeSettings(_file(ctx, wishes))
+    advice = "\n".join(
+        f"{path} has Tomville's hooks too. To remove those: {command_for(ctx, path)} --remove"
+        for path in files_that_claude_reads(ctx)
+        if path.resolve() != settings.path.resolve() and _has_ours(path)
+    )
+    if not settings.ours:
+        return [Change("unchanged", f"{settings.path} has none", advice=advice)]
+    rest = settings.with_hooks({})
+    if rest or wishes.claude_settings or settings.path.is_symlink():
+        apply = partial(write_atomically, settings.path, settings.as_bytes(rest))
+    else:
+        apply = partial(_delete, settings.path)
+    return [Change("removed", str(settings.path), apply, advice)]
+
+
+def files_that_claude_reads(ctx: Context) -> list[Path]:
+    users = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude") / "settings.json"
+    return list(dict.fromkeys([ctx.ville.root / _LOCAL, ctx.ville.root / ".claude/settings.json", users]))
+
+
+def command_for(ctx: Context, path: Path) -> str:
+    option = "" if path == ctx.ville.root / _LOCAL else f" --claude-settings {shlex.quote(str(path))}"
+    return f"tmv setup hooks{option}"
+
+
+def _file(ctx: Context, wishes: Wishes) -> Path:
+    if wishes.claude_settings:
+        return Path(os.path.expanduser(wishes.claude_settings)).absolute()
+    path = ctx.ville.root / _LOCAL
+    if not ctx.ville.holds(path):
+        raise Problem(
+            "outside_project",
+            f"{path} leads out of the project, to {path.resolve()}. To write there, name that file with "
+            "--claude-settings.",
+        )
+    return path
+
+
+def _has_ours(path: Path) -> bool:
+    with suppress(Problem, OSError):
+        return bool(ClaudeSettings(path).ours)
+    return False
+
+
+def _write(ctx: Context, path: Path, content: bytes) -> None:
+    if path == ctx.ville.root / _LOCAL:
+        # A clone has ville.toml already, so `tmv new` has not done this there.
+        worktrees.exclude_locally(ctx.ville, (f"/{_LOCAL}",))
+    write_atomically(path, content)
+
+
+def _delete(path: Path) -> None:
+    path.unlink()
+    # It stays if it holds anything else.
+    with suppress(OSError):
+        path.parent.rmdir()

@@ -1,0 +1,85 @@
+"""What the doctor says of each agent."""
+
+from collections.abc import Iterator
+
+from tomville.actions.context import Context
+from tomville.actions.providers import Finding
+from tomville.apps.agents import departures, roster
+from tomville.apps.agents.roster import Agent
+from tomville.apps.team import codex_sandbox
+from tomville.art.pets import default_pet
+from tomville.art.sprites import Wardrobe
+from tomville.base.errors import Problem
+from tomville.base.paths import config_dir
+from tomville.runtimes import commands
+from tomville.runtimes.kinds import HOOKED_KINDS
+
+_SECTION = "Agents"
+
+
+def check(ctx: Context) -> Iterator[Finding]:
+    if ctx.by_owner and not ctx.dry_run:
+        departures.sweep(ctx)
+    if not ctx.settings.agents:
+        yield Finding(_SECTION, "warning", "ville.toml has no agents", "tmv new --force")
+    elif ctx.lead not in ctx.settings.agents:
+        fix = f"tmv config set team.lead {ctx.settings.agents[0]}"
+        yield Finding(_SECTION, "warning", f"team.lead is `{ctx.lead}`, who is not in ville.toml", fix)
+    for position, agent in enumerate(roster.team(ctx)):
+        name = agent["name"]
+        pet = ctx.settings[f"pets.{name}.sprite"] or default_pet(position)
+        traits = filter(None, (agent["kind"], pet, ctx.settings[f"pets.{name}.color"]))
+        state, fix = _state(ctx, agent)
+        yield Finding(_SECTION, "warning" if fix else "ok", f"{name} ({', '.join(traits)}) {state}", fix)
+        yield from _pet(ctx, name, pet, position)
+        if name in ctx.settings.agents:
+            yield from _sandbox(ctx, name)
+
+
+def _state(ctx: Context, agent: Agent) -> tuple[str, str]:
+    """How it is, and the fix if that is not well."""
+    name = agent["name"]
+    if agent["presence"] in ("stopped", "crashed"):
+        return _why_absent(ctx, agent)
+    if agent["status"] == "blocked":
+        return agent["detail"] or "is waiting for an answer", f"tmv open {name}"
+    if agent["kind"] in HOOKED_KINDS and not agent["hooks"]:
+        return (
+            "has no hooks, so its status comes from its screen and its mail is never confirmed",
+            f"quit it, then: tmv run {name} --resume",
+        )
+    return f"is {agent['status']}" if agent["status"] != "unknown" else f"is {agent['presence']}", ""
+
+
+def _why_absent(ctx: Context, agent: Agent) -> tuple[str, str]:
+    name = agent["name"]
+    if name not in ctx.settings.agents:
+        return "has crashed", f"tmv down {name}"
+    try:
+        kind = roster.kind_to_launch(ctx, name)
+    except Problem as problem:
+        return f"cannot start: {problem.message}", f"tmv config set agents.{name}.kind claude"
+    if not commands.is_installed(kind):
+        return f"cannot start without {kind}", f"install it, then: tmv up {name}"
+    return "has crashed" if agent["presence"] == "crashed" else "is not running", f"tmv up {name}"
+
+
+def _pet(ctx: Context, name: str, pet: str, position: int) -> Iterator[Finding]:
+    wardrobe = Wardrobe(config_dir() / "sprites")
+    # What is wrong with a pet's own files is said of its folder.
+    if not (config_dir() / "sprites" / pet).is_dir():
+        wardrobe.sprite(pet, ctx.settings["style"])
+    for complaint in wardrobe.complaints[:1]:
+        yield Finding(
+            _SECTION, "warning", complaint, f"tmv config set pets.{name}.sprite {default_pet(position)}"
+        )
+
+
+def _sandbox(ctx: Context, name: str) -> Iterator[Finding]:
+    kind, sandbox = roster.configured_kind(ctx, name), ctx.settings[f"agents.{name}.sandbox"]
+    if codex_sandbox.is_in_the_way(kind, sandbox):
+        yield Finding(
+            _SECTION, "warning", f"{name}: {codex_sandbox.FAULT}", codex_sandbox.command_to_turn_off(name)
+        )
+    elif kind == "codex" and sandbox == codex_sandbox.OFF:
+        yield Finding(_SECTION, "ok", f"{name} runs without Codex's sandbox, as you chose")
