@@ -12,11 +12,13 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from tomville.actions.context import scratch
+from tomville.actions.context import Context, scratch
 from tomville.art.widths import COVERED
 from tomville.demo.script import VILLE_TOML, story
 from tomville.tui.canvas import Cell
 from tomville.tui.office import Office
+from tomville.tui.sheets.reception import Reception
+from tomville.tui.slow_actions import SlowActions
 
 CELL_WIDTH, CELL_HEIGHT = 12, 24
 FONT_SIZE = 20
@@ -81,18 +83,29 @@ def picture(rows: list[list[Cell]]) -> Image.Image:
     return image
 
 
-def demo_at(seconds: float, width: int, height: int, **options: str) -> list[list[Cell]]:
+def open_next_need(ctx: Context, office: Office) -> None:
+    Reception(ctx, office, SlowActions(ctx, print), open_pane=print, start_agent=print).open_need(0)
+    # Its buttons wake after a moment.
+    for _ in range(10):
+        office.tick(0.1)
+
+
+def demo_at(
+    seconds: float, width: int, height: int, *, answering: bool = False, **options: str
+) -> list[list[Cell]]:
     """Plays the demo without waiting, up to that moment."""
     with tempfile.TemporaryDirectory() as folder, closing(scratch(Path(folder), VILLE_TOML)) as ctx:
         ctx.options = options
         ctx.refresh_settings()
         office = Office(ctx, width, height)
-        with closing(ctx.reopened()) as player:
-            for pause in story(player):
+        with closing(ctx.reopened()) as player, closing(story(player)) as pauses:
+            for pause in pauses:
                 office.tick(0)
                 office.tick(min(pause, seconds))
                 if (seconds := seconds - pause) <= 0:
                     break
+            if answering:
+                open_next_need(ctx, office)
         office.changes()
         return office.canvas.rows
 
@@ -100,14 +113,14 @@ def demo_at(seconds: float, width: int, height: int, **options: str) -> list[lis
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
-    parser.add_argument("--at", type=float, default=28.3, help="seconds into the demo")
+    parser.add_argument("--at", type=float, default=33.3, help="seconds into the demo")
     parser.add_argument("--size", type=int, nargs=2, default=(140, 40), metavar=("COLUMNS", "ROWS"))
     parser.add_argument("--style", default="emoji")
     parser.add_argument("--theme", default="night")
+    parser.add_argument("--answering", action="store_true", help="with the dialog for what needs you")
     given = parser.parse_args()
-    picture(demo_at(given.at, *given.size, style=given.style, theme=given.theme)).save(
-        given.output, optimize=True
-    )
+    rows = demo_at(given.at, *given.size, answering=given.answering, style=given.style, theme=given.theme)
+    picture(rows).save(given.output, optimize=True)
 
 
 if __name__ == "__main__":

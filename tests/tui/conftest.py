@@ -53,7 +53,8 @@ class Ville:
     def asks(self, name, asked, *, mode="full"):
         """The agent asks as Claude Code, whose main session is held on `full`."""
         self["owner"].do("mode", mode=mode)
-        Actor(self.other, name, "claude").arrive("working")
+        with self.other.store.transaction():
+            self.other.store.update("agents", "name", name, kind="claude")
         return Hook(self, name, asked)
 
     def close(self):

@@ -55,6 +55,21 @@ def test_a_blocked_agent_offers_its_pane_until_it_works_again(ville):
     assert "Open its pane" not in viewer.screen
 
 
+def test_a_block_that_turns_out_to_be_a_request_is_shown_and_listed_as_that(ville):
+    ville["owner"].do("mode", mode="full")
+    ville["ann"].become("blocked", "needs approval")
+    viewer = Viewer(ville).open_next()
+    hook = ville.asks("ann", COMMAND)
+    ville.asks("bob", COMMAND)
+    assert "│ npm install bcrypt" in viewer.screen
+    viewer.press("a", "enter")
+    assert hook.request["state"] == "pending"
+    assert [entry.text for entry in viewer.office.feed.entries if entry.colour == "blocked"] == [
+        "ann asks: Bash: npm install bcrypt",
+        "bob asks: Bash: npm install bcrypt",
+    ]
+
+
 def test_a_crashed_agent_is_restarted(ville):
     ville["ann"].leave(crashed=True)
     viewer = Viewer(ville).open_next()

@@ -60,31 +60,31 @@ _QUESTIONS = [
 PROJECTS = (
     Project(
         "Add a login page, with tests",
-        ("Login form", "Session store", "Login tests", "Login docs"),
+        ("Session store", "Login form", "Login tests", "Login docs"),
         _command("npm install bcrypt", "Hash the passwords"),
         "Test a wrong password too",
     ),
     Project(
         "Search is slow. Speed it up",
-        ("Index titles", "Cache queries", "Benchmark", "Trim results"),
+        ("Cache queries", "Index titles", "Benchmark", "Trim results"),
         Asked("permission", "Edit", _EDIT, _FOLDER),
         "Try it with a million rows",
     ),
     Project(
         "We need a dark mode",
-        ("Colour tokens", "Theme switch", "Screenshots", "Dark logo"),
+        ("Theme switch", "Colour tokens", "Screenshots", "Dark logo"),
         Asked("question", "AskUserQuestion", {"questions": _QUESTIONS}, _FOLDER),
         "Check the contrast as well",
     ),
     Project(
         "Let users export their data",
-        ("CSV writer", "Export route", "Export tests", "Help page"),
+        ("Export route", "CSV writer", "Export tests", "Help page"),
         Asked("plan", "ExitPlanMode", {"plan": _PLAN}, _FOLDER),
         "Mind commas inside names",
     ),
     Project(
         "Get version 2 ready to ship",
-        ("Changelog", "Tag release", "Smoke tests", "Upgrade guide"),
+        ("Tag release", "Changelog", "Smoke tests", "Upgrade guide"),
         _command("git push --tags", "Publish the tag v2.0.0"),
         "Run them on ARM too",
     ),

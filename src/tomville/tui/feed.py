@@ -19,6 +19,12 @@ _HISTORY = 400
 _MOST_ACTED_OUT = 100
 
 
+def _explains(request: Record, status: Record) -> bool:
+    """A request and its agent's turning blocked come in either order, and the request says more."""
+    is_pair = (request.get("type"), status.get("status")) == ("request.opened", "blocked")
+    return is_pair and request.get("agent") == status.get("agent")
+
+
 class Feed:
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
@@ -27,7 +33,7 @@ class Feed:
         self.finished: list[Record] = []
         self._told: set[str] = set()
         self._seq = 0
-        self._just_asked = ""
+        self._previous: Record = {}
         self.changed()
         self.read()
 
@@ -55,6 +61,7 @@ class Feed:
     def tell_once(self, trouble: str) -> None:
         if trouble not in self._told:
             self._told.add(trouble)
+            self._previous = {}
             self.entries.append(entry(clock.stamp(), "", trouble, "unknown"))
 
     def team(self) -> list[Member]:
@@ -73,11 +80,12 @@ class Feed:
         ]
 
     def _note(self, event: Record) -> None:
-        # A request blocks its agent, and says more about it.
-        is_echo = event["type"] == "agent.status" and event.get("agent") == self._just_asked
-        self._just_asked = event.get("agent", "") if event["type"] == "request.opened" else ""
-        if not is_echo and (listed := entry_for(event)):
-            self.entries.append(listed)
+        if listed := entry_for(event):
+            previous, self._previous = self._previous, event
+            if _explains(event, previous):
+                self.entries.pop()
+            if not _explains(previous, event):
+                self.entries.append(listed)
         if event["type"] in ("task.moved", "task.taken"):
             others = [card for card in self.finished if card["id"] != event["task"]]
             closed = [{**event, "id": event["task"]}] if event.get("column") == "done" else []

@@ -32,11 +32,9 @@ def flying_letters(scene: Scene, look: Look) -> list[Stamp]:
 
 
 def drawn_phones(scene: Scene, look: Look) -> list[tuple[Stamp, str]]:
-    """Each with what it says."""
-    ink = look.ink("paper") if look.style == "emoji" else look.chip(look.theme["done"], bold=True)
-    return [
-        (Stamp(round(x * 2), round(y) + BAR, look.sign("phone"), ink), words) for x, y, words in scene.phones
-    ]
+    """Each with what it says. A dark phone would be lost on the floor, so it has a ground of its own."""
+    text, ink = f" {look.sign('phone')} ", look.chip(look.theme["done"], bold=True)
+    return [(Stamp(round(x * 2) - 1, round(y) + BAR, text, ink), words) for x, y, words in scene.phones]
 
 
 def _drawn(figure: Figure, low_desk: bool, look: Look) -> Drawn:

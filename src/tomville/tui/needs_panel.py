@@ -30,7 +30,7 @@ class NeedsPanel:
         self._look = look
 
     def title(self) -> str:
-        return f"Needs you {len(self._needs)}"
+        return f"Needs you {len(self._needs)} · press N"
 
     def wanted_rows(self) -> int:
         return 2 * len(self._needs)

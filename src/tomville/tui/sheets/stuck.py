@@ -30,6 +30,12 @@ class StuckSheet(Sheet):
     def follow(self, status: Record) -> None:
         self._is_over = identity(self._need) not in map(identity, status["needs_you"])
         self.tone = "dim" if self._is_over else "blocked"
+        if self._is_over and self._need["kind"] == "blocked":
+            # A hook blocks its agent a moment before it says what for.
+            for at, need in enumerate(status["needs_you"]):
+                if (need["kind"], need["agent"]) == ("request", self._need["agent"]):
+                    self.reception.open_need(at)
+                    break
 
     def remark(self) -> tuple[str, str]:
         return "This no longer needs you." if self._is_over else "", "accent"
