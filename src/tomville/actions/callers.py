@@ -23,11 +23,15 @@ ALLOWED: dict[Who, str] = {
 def identify(ctx: "Context", as_name: str | None) -> str:
     """The agent whose process this is, else the one named by `--as`, else the owner."""
     if agent := named_by_environment(ctx) or _seated_here(ctx):
+        if as_name not in (None, agent):
+            ctx.dialogue.tell(f"--as {as_name} is ignored: this process is {agent}'s.")
         return agent
     in_agent = environment.surrounding_kind() or os.environ.get(environment.AGENT)
     if as_name and as_name != ctx.owner:
         check_member(ctx, as_name)
         return as_name
+    if as_name and in_agent:
+        ctx.dialogue.tell(f"--as {as_name} is ignored: an agent's process is never the owner.")
     return UNKNOWN if in_agent else ctx.owner
 
 
@@ -61,7 +65,7 @@ def check_allowed(ctx: "Context", who: Who, doing: str) -> None:
         return
     if who != "owner" and ctx.caller == ctx.lead:
         return
-    if who == "lead_or_newcomer" and ctx.caller == UNKNOWN:
+    if who == "lead_or_newcomer" and ctx.caller not in ctx.settings.agents:
         return
     you = "an agent's process" if ctx.caller == UNKNOWN else ctx.caller
     raise Problem("not_allowed", f"Only {ALLOWED[who]} may {doing}, and this is {you}.")
@@ -70,7 +74,7 @@ def check_allowed(ctx: "Context", who: Who, doing: str) -> None:
 def _seated_here(ctx: "Context") -> str:
     """An adopted agent has no name in its environment, so it is known by its pane or its conversation."""
     conversation = environment.surrounding_conversation()
-    if not conversation and "TMUX_PANE" not in os.environ:
+    if not conversation and not environment.is_in_pane():
         return ""
     from tomville.hosts import seats
 

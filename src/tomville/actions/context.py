@@ -1,6 +1,5 @@
 """Everything that an action runs against. Each part is loaded when it is first used."""
 
-import os
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import Any
 from tomville.actions import callers, registry
 from tomville.actions.dialogue import Dialogue
 from tomville.base.errors import Problem
+from tomville.base.files import version_of
+from tomville.base.names import TOMVILLE
 from tomville.base.paths import Ville
 from tomville.config import owner
 from tomville.config.settings import Settings, confirmations_file, user_settings_file
@@ -34,7 +35,7 @@ class Context:
         # A scratch ville, such as the demo's, has no keeper and no panes.
         self.is_scratch = False
         self._as_name = as_name
-        self._settings_stamps: list[object] = []
+        self._settings_versions: list[str] = []
 
     @cached_property
     def settings(self) -> Settings:
@@ -43,12 +44,20 @@ class Context:
     @cached_property
     def store(self) -> Store:
         self.require_ville()
-        return open_store(self.ville, registry.migrations(), wal=self.settings["store.wal"])
+        return open_store(
+            self.ville, registry.migrations(), wal=self.settings["store.wal"], create=not self.dry_run
+        )
 
     @cached_property
     def owner(self) -> str:
         chosen: str = self.settings["owner"]
         name = chosen or owner.name_from_git(self.ville.root)
+        if name == TOMVILLE:
+            raise Problem(
+                "settings_broken",
+                f"`owner` in {self.settings.source('owner')} is `{name}`, which is the name of Tomville's "
+                "own notices. Change it there.",
+            )
         if name not in self.settings.agents:
             return name
         if chosen or owner.FALLBACK in self.settings.agents:
@@ -66,7 +75,10 @@ class Context:
 
     @property
     def lead(self) -> str:
-        return self.settings["team.lead"] or next(iter(self.settings.agents), "")
+        named: str = self.settings["team.lead"]
+        # settings.toml speaks for every ville, and this one need not have the agent that it names.
+        is_absent = self.settings.source("team.lead") == "settings.toml" and named not in self.settings.agents
+        return named if named and not is_absent else next(iter(self.settings.agents), named)
 
     @property
     def by_owner(self) -> bool:
@@ -83,10 +95,10 @@ class Context:
     def refresh_settings(self) -> None:
         """Reads the settings again if their files changed. If those are broken, the last good ones stay."""
         files = (self.settings_file, self.ville.settings_file, confirmations_file(self.ville))
-        stamps: list[object] = [_stamp(file) for file in files]
-        if stamps != self._settings_stamps:
+        versions = [version_of(file) for file in files]
+        if versions != self._settings_versions:
             self.settings = Settings(self.ville, self.settings_file, self.options)
-            self._settings_stamps = stamps
+            self._settings_versions = versions
             vars(self).pop("owner", None)
 
     def start_keeper(self) -> None:
@@ -127,11 +139,3 @@ def scratch(folder: Path, ville_toml: str) -> Context:
     ctx.is_scratch = True
     ctx.caller = ctx.owner
     return ctx
-
-
-def _stamp(file: Path) -> tuple[int, int, int] | None:
-    try:
-        status = os.stat(file)
-    except FileNotFoundError:
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size

@@ -15,6 +15,8 @@ class Dialogue:
     # Where the call came from: "cli", "office" or "telegram". Decisions and messages are marked with it.
     surface = "cli"
     can_ask = False
+    # Whether a script reads the result as data.
+    as_json = False
     # Set by an action to have this process become another program once the result is shown.
     # Only the command line obeys it, and only an action that has seen `can_become` may set it.
     successor: Program | None = None

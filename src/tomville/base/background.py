@@ -54,7 +54,8 @@ def start_keeper(ville: Ville, settings_file: Path) -> None:
     if log.exists() and log.stat().st_size > _LOG_BYTES:
         log.replace(log.with_suffix(".old"))
     env = environment.without_identity() | {"TOMVILLE_CONFIG": str(settings_file)}
-    env.pop("TMUX_PANE", None)
+    for name in environment.PANE_IDS:
+        env.pop(name, None)
     # The shell exits at once, so the keeper is nobody's child and outlives a hook's process tree.
     argv = ["sh", "-c", '"$@" &', "sh", *python_argv(), "-m", "tomville.keeper", str(ville.root)]
     streams = [

@@ -5,6 +5,8 @@ import os
 AGENT = "TOMVILLE_AGENT"
 PROJECT = "TOMVILLE_PROJECT"
 SEAT = "TOMVILLE_SEAT"
+# Set by a host in each of its panes.
+PANE_IDS = ("TMUX_PANE", "HERDR_PANE_ID")
 
 _MARKS = {"CLAUDECODE": "claude", "CODEX_THREAD_ID": "codex"}
 # Set by us for an agent, or by its CLI for the commands that it runs. They describe that one session.
@@ -36,6 +38,10 @@ def surrounding_kind() -> str:
 def surrounding_conversation() -> str:
     """That CLI's id for its conversation."""
     return os.environ.get("CLAUDE_CODE_SESSION_ID") or os.environ.get("CODEX_THREAD_ID", "")
+
+
+def is_in_pane() -> bool:
+    return any(os.environ.get(name) for name in PANE_IDS)
 
 
 def claude_pid() -> int | None:

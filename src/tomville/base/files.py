@@ -23,6 +23,15 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
         draft.unlink(missing_ok=True)
 
 
+def version_of(path: Path) -> str:
+    """Differs once the file has been changed or replaced; empty if it is missing."""
+    try:
+        status = os.stat(path)
+    except FileNotFoundError:
+        return ""
+    return f"{status.st_ino} {status.st_mtime_ns} {status.st_size}"
+
+
 def read_record(path: Path) -> dict[str, Any]:
     """A JSON object that Tomville wrote for itself; empty if it is missing or damaged."""
     try:

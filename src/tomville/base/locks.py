@@ -11,7 +11,8 @@ def acquire(path: Path, *, shared: bool = False, wait: float = 0) -> BinaryIO | 
     """The lock, held until it is closed; None if it stayed taken for `wait` seconds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # An agent may write some of these folders, so a link planted there is not followed.
-    flags = os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK
+    # NFS gives an exclusive lock only on a file that is open for writing.
+    flags = (os.O_RDONLY if shared else os.O_RDWR) | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK
     lock = open(os.open(path, flags, 0o600), "rb", buffering=0)  # noqa: SIM115
     deadline = time.monotonic() + wait
     while True:

@@ -1,18 +1,16 @@
 """The names that agents, channels and the owner may have."""
 
-import re
-
 from tomville.base.errors import WrongUsage
 
 UNKNOWN = "?"
 TOMVILLE = "tomville"
 NAME_RULE = "a lower-case letter, then up to 31 of a-z, 0-9, _ and -"
 
-_NAME = re.compile(r"[a-z][a-z0-9_-]{0,31}")
+_NAME_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789_-")
 
 
 def is_name(text: str) -> bool:
-    return _NAME.fullmatch(text) is not None
+    return text[:1].isalpha() and len(text) <= 32 and _NAME_CHARACTERS.issuperset(text)
 
 
 def check_name(text: str, what: str) -> None:

@@ -1,7 +1,6 @@
 """Where a ville's files are, and how the ville is found."""
 
 import os
-import re
 import zlib
 from pathlib import Path
 
@@ -34,24 +33,28 @@ class Ville:
         self.folder = root / ".tomville"
         self.settings_file = self.folder / "ville.toml"
         self.state = self.folder / "state"
-        slug = re.sub(r"[^a-z0-9]+", "-", root.name.lower()).strip("-")[:32] or "ville"
+        plain = "".join(each if each.isascii() and each.isalnum() else " " for each in root.name.lower())
+        slug = "-".join(plain.split())[:32] or "ville"
         self.key = f"{slug}-{zlib.crc32(os.fsencode(root)):08x}"
         # What an agent in a sandbox must not be able to change.
         self.private = private or state_home() / "villes" / self.key
         self.seats = self.private / "seats"
 
     def exists(self) -> bool:
-        return self.settings_file.exists()
+        return os.path.lexists(self.settings_file)
 
     def holds(self, path: Path) -> bool:
         """Whether the path stays inside the project once its links are followed."""
-        return path.resolve().is_relative_to(self.root)
+        return Path(os.path.realpath(path)).is_relative_to(self.root)
 
 
 def find_ville(named: str | None = None) -> Ville:
     """The nearest ville at or above the folder, or else the one that `tmv new` would make there."""
-    given = named or os.environ.get("TOMVILLE_PROJECT")
-    start = Path(given).expanduser().resolve() if given else Path.cwd()
+    given = named or os.environ.get("TOMVILLE_PROJECT") or "."
+    try:
+        start = Path(os.path.realpath(os.path.expanduser(given)))
+    except FileNotFoundError:
+        raise Problem("no_folder", "The current folder has been deleted. Change to the project's.") from None
     if not start.is_dir():
         source = "-C" if named else "TOMVILLE_PROJECT"
         raise Problem("no_folder", f"{start} is not a folder. Check {source}.")
@@ -59,6 +62,6 @@ def find_ville(named: str | None = None) -> Ville:
         # A worktree holds its own copy of a committed ville.toml, but the ville is the main checkout's.
         start = repository.main_checkout / start.relative_to(repository.checkout)
     for folder in (start, *start.parents):
-        if os.path.exists(f"{folder}/.tomville/ville.toml"):
+        if os.path.lexists(f"{folder}/.tomville/ville.toml"):
             return Ville(folder)
     return Ville(start)

@@ -20,10 +20,10 @@ class Repository(NamedTuple):
 def find_repository(folder: Path) -> Repository | None:
     for checkout in (folder, *folder.parents):
         git_dir = checkout / ".git"
-        if git_dir.is_file():
+        if os.path.isfile(git_dir):
             git_dir = _pointed_to(git_dir, "gitdir:")
         # An empty `.git` is no repository: Codex's sandbox puts one in each folder that it may write.
-        if (git_dir / "HEAD").exists():
+        if os.path.exists(git_dir / "HEAD"):
             pointer = git_dir / "commondir"
             return Repository(checkout, git_dir, _pointed_to(pointer) if pointer.exists() else git_dir)
     return None

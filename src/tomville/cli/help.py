@@ -1,5 +1,6 @@
 """Help texts, made from the declarations."""
 
+import json
 import sys
 import textwrap
 
@@ -13,13 +14,13 @@ from tomville.cli.options import GLOBAL, OFFICE, Option
 _FIRST_STEPS = (
     ("tmv --demo", "Watch a scripted team; nothing else is needed"),
     ("tmv new", "Make a ville for this project"),
-    ("tmv up", "Start its team in tmux"),
+    ("tmv up", "Start its team in herdr or tmux"),
     ("tmv", "Open the office"),
 )
 
 
-def version() -> str:
-    return f"tomville {__version__}"
+def version(*, as_json: bool) -> str:
+    return json.dumps({"version": __version__}) if as_json else f"tomville {__version__}"
 
 
 def about(command: str) -> str:
@@ -27,20 +28,33 @@ def about(command: str) -> str:
         return _overview()
     actions = registry.actions_of(command.partition(" ")[0])
     return (
-        action_help(actions[command]) if command in actions else _group_help(command, list(actions.values()))
+        _action_help(actions[command]) if command in actions else _group_help(command, list(actions.values()))
     )
 
 
-def action_help(action: Action) -> str:
-    remarks = [
+def commands_by_heading() -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for app in registry.APPS:
+        for word in app.commands:
+            groups.setdefault(app.heading, []).append(word)
+    return groups
+
+
+def description(action: Action) -> str:
+    sentences = [
+        action.summary,
         action.details,
         "" if action.who == "anyone" else f"For {callers.ALLOWED[action.who]}.",
         *(f"Also called `tmv {alias}`." for alias in aliases_of(action)),
     ]
+    return textwrap.fill(" ".join(filter(None, sentences)), 100, break_on_hyphens=False)
+
+
+def _action_help(action: Action) -> str:
     parts = [
         f"Usage: {usage_of(action)} [options]",
-        textwrap.fill(" ".join(filter(None, [action.summary, *remarks])), 100),
-        _section("Arguments", [_param_row(param) for param in action.params]),
+        description(action),
+        _section("Arguments", [param_row(param) for param in action.params]),
         _section("Examples", [[example] for example in action.examples]),
         "It also takes --json, --dry-run, --params, --stdin-json and the rest of `tmv --help`.",
     ]
@@ -48,16 +62,16 @@ def action_help(action: Action) -> str:
 
 
 def _overview() -> str:
-    groups: dict[str, list[list[str]]] = {}
-    for app in registry.APPS:
-        for word in app.commands:
-            groups.setdefault(app.heading, []).append([f"{word:<12}", _summary_of(word)])
+    groups = {
+        heading: [[f"{word:<12}", _summary_of(word)] for word in words]
+        for heading, words in commands_by_heading().items()
+    }
     parts = [
         "Tomville runs a team of coding agents, and shows them as pets in an office.",
         _section("First steps", [list(step) for step in _FIRST_STEPS]),
         *(_section(heading, rows) for heading, rows in groups.items()),
-        _section("Options of the office", [_option_row(option) for option in OFFICE]),
-        _section("Options of every command", [_option_row(option) for option in GLOBAL]),
+        _section("Options of the office", [option_row(option) for option in OFFICE]),
+        _section("Options of every command", [option_row(option) for option in GLOBAL]),
         "`tmv COMMAND --help` gives a command's arguments and examples.",
     ]
     return "\n\n".join(parts)
@@ -80,14 +94,14 @@ def _group_help(word: str, actions: list[Action]) -> str:
     return "\n\n".join(parts)
 
 
-def _param_row(param: Param) -> list[str]:
+def param_row(param: Param) -> list[str]:
     value = "" if param.positional or param.kind is bool else "|".join(param.choices) or param.name.upper()
     has_default = param.default is not REQUIRED and param.default
     label = f"{param.label} [{value}]" if param.bare else f"{param.label} {value}"
     return [label.strip(), f"{param.meaning} (default: {param.default})" if has_default else param.meaning]
 
 
-def _option_row(option: Option) -> list[str]:
+def option_row(option: Option) -> list[str]:
     return [f"{', '.join(option.flags)} {option.value}".strip(), option.meaning]
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 from tomville.actions.context import Context
 from tomville.actions.dialogue import Program
@@ -34,6 +34,20 @@ def run(argv: list[str]) -> int:
     except KeyboardInterrupt:
         print(file=sys.stderr, flush=True)
         return _INTERRUPTED
+    except Exception as error:  # noqa: BLE001
+        return output.fail(_unexpected(error, output))
+
+
+def _unexpected(error: Exception, output: Output) -> Problem:
+    if output.verbose:
+        import traceback
+
+        output.tell(traceback.format_exc())
+    return Problem(
+        "internal",
+        f"Tomville itself failed: {type(error).__name__}: {error}. `tmv doctor` checks its files, "
+        "and -v shows the traceback for a bug report.",
+    )
 
 
 def _become(program: Program) -> None:
@@ -52,7 +66,8 @@ def _dispatch(argv: list[str], output: Output) -> int:
     if call.options["version"] or call.options["help"]:
         from tomville.cli import help
 
-        output.write(help.version() if call.options["version"] else help.about(call.command))
+        version = call.options["version"]
+        output.write(help.version(as_json=output.as_json) if version else help.about(call.command))
         return 0
     ctx = Context(
         find_ville(call.options["project"]),
@@ -63,8 +78,13 @@ def _dispatch(argv: list[str], output: Output) -> int:
     )
     ctx.dry_run = call.options["dry_run"]
     with closing(ctx):
-        if call.options["verbose"]:
-            output.tell(f"Ville: {ctx.ville.root}; settings: {ctx.settings_file}; caller: {ctx.caller}")
+        if call.options["config"] and call.command != "config set" and not ctx.settings_file.exists():
+            output.tell(f"There is no {ctx.settings_file}, so the defaults apply.")
+        if output.verbose:
+            output.tell(f"Ville: {ctx.ville.root}\nSettings: {ctx.settings_file}")
+            # `doctor` must go on beside broken settings.
+            with suppress(Problem):
+                output.tell(f"Caller: {ctx.caller}")
         if not call.action:
             from tomville.cli import office
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tomville.actions.context import Context, scratch
 from tomville.actions.perform import perform
+from tomville.apps.system import fitting
 from tomville.base import background
 from tomville.base.errors import Problem
 from tomville.cli.output import Output
@@ -18,6 +19,8 @@ _LOOKS = ("fps", "style", "theme", "layout", "still")
 
 
 def start(ctx: Context, output: Output, *, demo: bool) -> int:
+    for key, value in ctx.options.items():
+        fitting.check(ctx, key, value)
     if not demo and not ctx.ville.exists() and output.can_ask:
         output.tell(f"There is no ville in {ctx.ville.root} yet.")
         choice = output.ask("Make one (new), watch the demo (demo), or leave (quit)?", "demo").lower()

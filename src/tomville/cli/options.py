@@ -8,6 +8,7 @@ class Option(NamedTuple):
     # What its value is called in help; empty for a switch.
     value: str
     meaning: str
+    value_is_optional: bool = False
 
 
 GLOBAL = (

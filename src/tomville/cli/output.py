@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, TextIO
 
 from tomville.actions.declare import Action
@@ -22,11 +23,11 @@ class Output(Dialogue):
 
     def __init__(self, *, as_json: bool) -> None:
         self.as_json = as_json
-        self.quiet = False
+        self.quiet = self.verbose = False
         self.can_ask = os.isatty(0) and os.isatty(2)
 
     def configure(self, options: dict[str, Any]) -> None:
-        self.as_json, self.quiet = options["json"], options["quiet"]
+        self.as_json, self.quiet, self.verbose = options["json"], options["quiet"], options["verbose"]
         self.can_ask = self.can_ask and not options["stdin_json"]
         if options["no_color"]:
             os.environ["NO_COLOR"] = "1"
@@ -49,8 +50,10 @@ class Output(Dialogue):
 
     def fail(self, problem: Problem) -> int:
         if self.as_json:
-            self.write(_as_json({"error": {"code": problem.code, "message": problem.message}}))
-        _print(f"tmv: {clean(problem.message)}", sys.stderr)
+            # The problem may be stdout itself.
+            with suppress(OSError):
+                self.write(_as_json({"error": {"code": problem.code, "message": problem.message}}))
+        _remark(f"tmv: {problem.message}")
         return problem.exit_code
 
     def write(self, text: str) -> None:
@@ -58,7 +61,7 @@ class Output(Dialogue):
 
     def tell(self, text: str) -> None:
         if not self.quiet:
-            _print(clean(text), sys.stderr)
+            _remark(text)
 
     def ask(self, question: str, default: str) -> str:
         return self._answer(f"{question} [{default}]" if default else question) or default
@@ -92,6 +95,13 @@ def _as_json(data: Any) -> str:
     return text if text.isprintable() else text.translate(_ESCAPES)
 
 
-def _print(text: str, stream: TextIO, end: str = "\n") -> None:
-    stream.buffer.write((text + end).encode("utf-8", "replace"))
-    stream.buffer.flush()
+def _remark(text: str) -> None:
+    """A closed stderr must neither stop a command halfway nor change its exit code."""
+    with suppress(OSError):
+        _print(clean(text), sys.stderr)
+
+
+def _print(text: str, stream: TextIO | None, end: str = "\n") -> None:
+    if stream:
+        stream.buffer.write((text + end).encode("utf-8", "replace"))
+        stream.buffer.flush()

@@ -1,18 +1,21 @@
-"""Turns a command line into an action and its arguments. Only the called command's parser is built."""
+"""Turns a command line into an action and its arguments. Only the called command's module is loaded."""
 
-import argparse
 import json
 import sys
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from tomville.actions import registry
-from tomville.actions.declare import Action, Param
+from tomville.actions.declare import REQUIRED, Action, Param
 from tomville.base import limits
 from tomville.base.errors import Problem, WrongUsage
+from tomville.base.paths import find_ville
+from tomville.base.text import one_line, suggestion
 from tomville.cli.options import GLOBAL, OFFICE, SETTING_OF, Option
+from tomville.cli.scanning import Scanned, looks_like_option, scan
+from tomville.config import reading
 from tomville.config.settings import typed_value
 
-_TAKES_VALUE = {flag for option in (*GLOBAL, *OFFICE) if option.value for flag in option.flags}
+_REPEATABLE = ("--pet", "--params")
 
 
 class Call(NamedTuple):
@@ -24,34 +27,29 @@ class Call(NamedTuple):
     settings: dict[str, Any]
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise WrongUsage(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
-
-    def _get_formatter(self) -> argparse.HelpFormatter:
-        # The default asks shutil for the terminal's width, which imports three compression libraries.
-        return argparse.HelpFormatter(self.prog, width=100)
-
-
 def parse(argv: list[str]) -> Call:
     split = argv.index("--") if "--" in argv else len(argv)
     words, literal = argv[:split], argv[split + 1 :]
     command, action = _take_command(words)
     params = action.params if action else []
-    parser = _Parser(f"tmv {command}".strip(), add_help=False, allow_abbrev=False)
-    _add_options(parser, GLOBAL if command else GLOBAL + OFFICE)
-    for param in params:
-        if not param.positional:
-            _add_param(parser, param)
-    parsed, rest = parser.parse_known_args(words)
-    options = vars(parsed)
+    common = GLOBAL if command else GLOBAL + OFFICE
+    own = {param: _option_for(param) for param in params if not param.positional}
+    scanned = scan(words, [*common, *own.values()])
+    options = _common_options(scanned, common)
     if options["help"] or options["version"]:
         return Call(command, action, {}, options, {})
     if not action and command:
         verbs = ", ".join(name.partition(" ")[2] for name in registry.actions_of(command))
         raise WrongUsage(f"`tmv {command}` needs one of: {verbs}. See `tmv {command} --help`.")
-    arguments = {param.name: options[param.flag] for param in params if options.get(param.flag) is not None}
-    arguments |= _positionals(parser, [param for param in params if param.positional], rest, literal)
+    positional = [param for param in params if param.positional]
+    program = f"tmv {command}".strip()
+    # A list that may be empty holds arguments for another program, whose options are not ours to know.
+    if not any(param.kind is list and param.default is not REQUIRED for param in positional):
+        _refuse_unknown_options(program, scanned, [*common, *own.values()])
+    arguments = {
+        param.name: _argument(param, values) for param in own if (values := scanned.options.get(param.flag))
+    }
+    arguments |= _positionals(program, positional, scanned.rest, literal)
     return Call(
         command, action, _with_json(arguments, options), options, {} if command else _settings(options)
     )
@@ -66,6 +64,9 @@ def _take_command(words: list[str]) -> tuple[str, Action | None]:
     if not first:
         return "", None
     word = registry.ALIASES.get(first, first)
+    if word not in registry.COMMANDS and _is_agent(word, words):
+        words.insert(0, word)
+        word = "run"
     actions = registry.actions_of(word)
     if word in actions:
         return word, actions[word]
@@ -80,52 +81,76 @@ def _take_command(words: list[str]) -> tuple[str, Action | None]:
 
 
 def _take_word(words: list[str]) -> str:
-    index = 0
-    while index < len(words) and words[index].startswith("-"):
-        index += 2 if words[index] in _TAKES_VALUE else 1
-    return words.pop(index) if index < len(words) else ""
+    places = (at for at, word in scan(words, GLOBAL + OFFICE).rest.items() if not looks_like_option(word))
+    place = next(places, None)
+    return "" if place is None else words.pop(place)
 
 
-def _add_options(parser: _Parser, options: tuple[Option, ...]) -> None:
-    for option in options:
-        kind = "append" if option.flags == ("--pet",) else "store" if option.value else "store_true"
-        parser.add_argument(*option.flags, action=kind)
+def _is_agent(name: str, words: list[str]) -> bool:
+    """`tmv NAME` is short for `tmv run NAME`."""
+    file = find_ville(_common_options(scan(words, GLOBAL), GLOBAL)["project"]).settings_file
+    return name in reading.parse(file, reading.read_text(file)).agents
 
 
-def _add_param(parser: _Parser, param: Param) -> None:
-    if param.kind is bool:
-        parser.add_argument(param.flag, dest=param.flag, action="store_true", default=None)
-    elif param.kind is list:
-        parser.add_argument(param.flag, dest=param.flag, action="append")
-    elif param.bare:
-        parser.add_argument(param.flag, dest=param.flag, type=param.kind, nargs="?", const=param.bare.value)
-    else:
-        parser.add_argument(param.flag, dest=param.flag, type=param.kind)
+def _option_for(param: Param) -> Option:
+    return Option((param.flag,), "" if param.kind is bool else param.name, param.meaning, bool(param.bare))
 
 
-def _positionals(parser: _Parser, params: list[Param], rest: list[str], literal: list[str]) -> dict[str, Any]:
-    takes_list = bool(params) and params[-1].kind is list
-    for word in rest:
-        if (
-            word.startswith("-")
-            and word[1:2] not in "0123456789."
-            and len(word.split()) == 1
-            and not takes_list
-        ):
-            parser.error(f"there is no option {word} (put -- before text that starts with a dash)")
-    values: list[Any] = rest + literal
+def _common_options(scanned: Scanned, known: tuple[Option, ...]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for option in known:
+        flag = option.flags[-1]
+        values = scanned.options.get(flag, [])
+        last = values[-1] if values else None
+        name = flag.removeprefix("--").replace("-", "_")
+        options[name] = values if flag in _REPEATABLE else last if option.value else bool(values)
+    return options
+
+
+def _refuse_unknown_options(program: str, scanned: Scanned, known: list[Option]) -> None:
+    for word in filter(looks_like_option, scanned.rest.values()):
+        flag = word.partition("=")[0]
+        hint = suggestion(flag, [option.flags[-1] for option in known])
+        hint = hint or f" See `{program} --help`, or put -- before text that starts with a dash."
+        raise WrongUsage(f"`{program}` has no option {one_line(flag, 60)}.{hint}")
+
+
+def _argument(param: Param, values: list[str | None]) -> object:
+    if param.kind is list:
+        return values
+    if values[-1] is None:
+        return param.bare.value if param.bare else True
+    try:
+        return param.kind(values[-1])
+    except ValueError:
+        # Refused later, in the same words as a wrong value from --params.
+        return values[-1]
+
+
+def _positionals(
+    program: str, params: list[Param], rest: dict[int, str], literal: list[str]
+) -> dict[str, Any]:
+    values: list[Any] = [*rest.values(), *literal]
     last = len(params) - 1
-    if params and len(values) > last and (takes_list or params[last].takes_words):
-        values[last:] = [values[last:] if takes_list else " ".join(values[last:])]
+    if params and len(values) > last:
+        if params[last].kind is list:
+            values[last:] = [values[last:]]
+        elif params[last].takes_words:
+            places = list(rest)[last:]
+            # In `tmv send ann run pytest -q again`, taking -q for an option would change the text.
+            if places and places[-1] - places[0] >= len(places):
+                raise WrongUsage(
+                    f"There is an option amid the words of {params[last].label}. Put it in quotes."
+                )
+            values[last:] = [" ".join(values[last:])]
     if len(values) > len(params):
-        parser.error(f"`{values[len(params)]}` is one argument too many")
+        extra = one_line(values[len(params)], 60)
+        raise WrongUsage(f"`{extra}` is one argument too many. See `{program} --help`.")
     return {param.name: value for param, value in zip(params, values, strict=False)}
 
 
 def _with_json(arguments: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
-    sources: list[tuple[str, str | bytes]] = []
-    if options["params"] is not None:
-        sources.append(("--params", options["params"]))
+    sources: list[tuple[str, str | bytes]] = [("--params", given) for given in options["params"]]
     if options["stdin_json"]:
         content = sys.stdin.buffer.read(limits.STDIN_BYTES + 1)
         if len(content) > limits.STDIN_BYTES:
@@ -146,7 +171,7 @@ def _with_json(arguments: dict[str, Any], options: dict[str, Any]) -> dict[str, 
 
 def _settings(options: dict[str, Any]) -> dict[str, Any]:
     chosen = {key: options[name] for name, key in SETTING_OF.items() if options[name]}
-    for pair in options["pet"] or []:
+    for pair in options["pet"]:
         agent, _, pet = pair.partition("=")
         if not agent or not pet:
             raise WrongUsage(f"--pet takes AGENT=PET, such as codex1=fox, not `{pair}`.")

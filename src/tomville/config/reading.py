@@ -1,5 +1,7 @@
 """Reads one settings file."""
 
+import os
+import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +10,8 @@ from typing import Any, NamedTuple
 from tomville.base import limits
 from tomville.base.errors import Problem
 from tomville.base.names import NAME_RULE, TOMVILLE, is_name
-from tomville.config.declared import declaration
+from tomville.base.text import one_line
+from tomville.config.declared import Setting, declaration
 from tomville.config.values import checked
 
 
@@ -21,14 +24,19 @@ class SettingsFile(NamedTuple):
 
 def read_text(path: Path) -> str:
     """The file's text, or "" if there is none."""
+    if not os.path.lexists(path):
+        return ""
     try:
+        # Not a pipe, which would hang every command.
+        if not path.is_file():
+            raise _broken(path, "it is not a file, or is a link to none", "Put the file there")
         with path.open("rb") as file:
             content = file.read(limits.SETTINGS_FILE_BYTES + 1)
         if len(content) > limits.SETTINGS_FILE_BYTES:
             raise _broken(path, "it is over the limit of 1 MiB")
-        return content.decode("utf-8-sig")
-    except FileNotFoundError:
-        return ""
+        return content.decode().removeprefix("\ufeff")
+    except OSError as error:
+        raise _broken(path, str(error.strerror), "Make it readable") from None
     except UnicodeDecodeError:
         raise _broken(path, "it is not UTF-8 text", "Save it as UTF-8") from None
 
@@ -37,11 +45,11 @@ def parse(path: Path, text: str) -> SettingsFile:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise _broken(path, f"not valid TOML: {error}") from None
+        raise _broken(path, f"not valid TOML: {error}{_quoted_line(text, error)}") from None
     agents = _agent_names(path, document.get("agents", {}))
     values, unknown_keys = {}, []
-    for key, value in _flattened(document):
-        setting = declaration(key)
+    for key, value in flattened(document):
+        setting = setting_of(key)
         if not setting:
             unknown_keys.append(key)
             continue
@@ -50,6 +58,25 @@ def parse(path: Path, text: str) -> SettingsFile:
         except ValueError as error:
             raise _broken(path, f"`{key}` {error}") from None
     return SettingsFile(values, agents, unknown_keys)
+
+
+def setting_of(key: str) -> Setting | None:
+    """Its declaration, unless the part that stands for an agent's name is not one."""
+    parts = key.split(".")
+    return declaration(key) if len(parts) != 3 or is_name(parts[1]) else None
+
+
+def _quoted_line(text: str, error: Exception) -> str:
+    """The line at fault, and the character by name if it only looks right, as a no-break space does."""
+    from unicodedata import name
+
+    if not (found := re.search(r"at line (\d+), column (\d+)", str(error))):
+        return ""
+    line = text.replace("\r\n", "\n").split("\n")[int(found[1]) - 1]
+    culprit = line[int(found[2]) - 1 :][:1]
+    is_odd = not (culprit.isascii() and culprit.isprintable())
+    named = f" has U+{ord(culprit):04X}, a {name(culprit, 'control character').lower()}" if is_odd else ""
+    return f": `{one_line(line, 60)}`{named}"
 
 
 def _agent_names(path: Path, tables: object) -> list[str]:
@@ -63,11 +90,12 @@ def _agent_names(path: Path, tables: object) -> list[str]:
     return list(tables)
 
 
-def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value, by its dotted key."""
     for name, value in table.items():
         key = prefix + name
         if isinstance(value, dict) and key.count(".") < 2 and not declaration(key):
-            yield from _flattened(value, f"{key}.")
+            yield from flattened(value, f"{key}.")
         else:
             yield key, value
 

@@ -7,16 +7,17 @@ from typing import Any
 
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.files import read_record
+from tomville.base.names import check_name
 from tomville.base.paths import Ville, config_dir
 from tomville.base.text import suggestion
 from tomville.config.declared import SETTINGS, Setting, declaration
-from tomville.config.reading import parse, read_text
+from tomville.config.reading import parse, read_text, setting_of
 from tomville.config.values import checked
 
 
 def user_settings_file(named: str | None = None) -> Path:
     given = named or os.environ.get("TOMVILLE_CONFIG")
-    return Path(given).expanduser().absolute() if given else config_dir() / "settings.toml"
+    return Path(os.path.expanduser(given)).absolute() if given else config_dir() / "settings.toml"
 
 
 def confirmations_file(ville: Ville) -> Path:
@@ -28,9 +29,12 @@ def variable_for(key: str) -> str:
 
 
 def known_setting(key: str) -> Setting:
-    if setting := declaration(key):
+    if setting := setting_of(key):
         return setting
-    near = suggestion(key, [declared.replace("*", "NAME") for declared in SETTINGS])
+    if declaration(key):
+        check_name(key.split(".")[1], "an agent")
+    name = "".join(key.split(".")[1:-1]) or "NAME"
+    near = suggestion(key, [declared.replace("*", name) for declared in SETTINGS])
     raise WrongUsage(f"There is no setting `{key}`.{near} `tmv config show` lists them.")
 
 
@@ -60,7 +64,7 @@ class Settings:
         for layer in self._layers.values():
             if key in layer:
                 return layer[key]
-        return known_setting(key).default
+        return (declaration(key) or known_setting(key)).default
 
     def source(self, key: str) -> str:
         return next((name for name, layer in self._layers.items() if key in layer), "default")
@@ -84,7 +88,7 @@ def _unconfirmed(ville: Ville, values: dict[str, Any]) -> dict[str, Any]:
 def _from_environment() -> dict[str, Any]:
     values = {}
     for key, setting in SETTINGS.items():
-        if text := os.environ.get(variable_for(key)):
+        if "*" not in key and (text := os.environ.get(variable_for(key))):
             try:
                 values[key] = checked(setting, text)
             except ValueError as error:

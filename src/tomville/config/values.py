@@ -2,8 +2,10 @@
 
 import json
 import re
+import tomllib
 from typing import Any
 
+from tomville.base.text import one_line
 from tomville.config.declared import Setting
 
 _YES_NO = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
@@ -12,6 +14,9 @@ _YES_NO = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("fals
 def checked(setting: Setting, value: Any) -> Any:
     """The value in its setting's type. Raises ValueError, which says what the setting takes."""
     kind = type(setting.default)
+    # A default needs no check, which saves compiling its regular expression.
+    if type(value) is kind and value == setting.default:
+        return value
     if isinstance(value, str) and (kind is not str or setting.choices):
         value = _from_text(kind, value.strip())
     if kind in (int, float) and type(value) in (int, float):
@@ -22,7 +27,7 @@ def checked(setting: Setting, value: Any) -> Any:
     else:
         fits = type(value) is kind and (not setting.form or bool(re.fullmatch(setting.form[0], value)))
     if not fits or (setting.choices and value not in setting.choices):
-        raise ValueError(f"must be {wanted(setting)}, not {shown(value)}")
+        raise ValueError(f"must be {wanted(setting)}, not {one_line(shown(value), 60)}")
     return value
 
 
@@ -40,7 +45,8 @@ def wanted(setting: Setting) -> str:
 
 def shown(value: Any) -> str:
     """As it is written in TOML."""
-    return json.dumps(value, ensure_ascii=False, default=str)
+    plain = int(value) if type(value) is float and value.is_integer() else value
+    return json.dumps(plain, ensure_ascii=False, default=str)
 
 
 def _from_text(kind: type, text: str) -> Any:
@@ -49,6 +55,6 @@ def _from_text(kind: type, text: str) -> Any:
     if kind is bool:
         return _YES_NO.get(text.lower(), text)
     try:
-        return json.loads(text)
-    except ValueError:
+        return tomllib.loads(f"list = {text}")["list"] if kind is list else float(text)
+    except (ValueError, RecursionError):
         return text

@@ -1,47 +1,17 @@
-"""Saves settings, keeping the comments and order of the person who wrote the file."""
+"""Saves the owner's choices."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-from tomlkit.items import InlineTable
-
 from tomville.base import locks
 from tomville.base.errors import Problem
 from tomville.base.files import read_record, write_atomically, write_record
 from tomville.base.paths import Ville
-from tomville.config.reading import parse, read_text
+from tomville.config.editing import with_values
+from tomville.config.editing import without_tables as without_tables
+from tomville.config.reading import read_text
 from tomville.config.settings import confirmations_file, known_setting
-
-
-def with_values(path: Path, text: str, values: Mapping[str, Any]) -> str:
-    """The file's text with these settings in it. A broken file, before or after, is refused."""
-    parse(path, text)
-    document = tomlkit.parse(text)
-    for key, value in values.items():
-        *tables, leaf = key.split(".")
-        table: Any = document
-        for depth, name in enumerate(tables, 1):
-            if name not in table:
-                is_inline = isinstance(table, InlineTable)
-                table[name] = tomlkit.inline_table() if is_inline else tomlkit.table(depth < len(tables))
-            table = table[name]
-            if not isinstance(table, dict):
-                raise Problem("settings_broken", f"{path}: `{name}` must be a table to hold `{key}`.")
-        table[leaf] = value
-    changed = tomlkit.dumps(document)
-    if "\r\n" in text:
-        changed = changed.replace("\r\n", "\n").replace("\n", "\r\n")
-    parse(path, changed)
-    return changed
-
-
-def without_tables(text: str, tables: tuple[str, ...]) -> str:
-    document = tomlkit.parse(text)
-    for table in tables:
-        document.pop(table, None)
-    return tomlkit.dumps(document)
 
 
 def save(ville: Ville, path: Path, values: Mapping[str, Any], *, start_from: str | None = None) -> None:
@@ -53,7 +23,12 @@ def save(ville: Ville, path: Path, values: Mapping[str, Any], *, start_from: str
         raise Problem("busy", f"{path} is being saved by another command. Try again.")
     with turn:
         text = read_text(path) if start_from is None else start_from
-        write_atomically(path, with_values(path, text, values).encode())
+        try:
+            write_atomically(path, with_values(path, text, values).encode())
+        except OSError as error:
+            raise Problem(
+                "settings_unwritable", f"{path} cannot be saved: {error.strerror}. It was left as it is."
+            ) from None
         if path == ville.settings_file:
             confirm(ville, values)
 

@@ -13,18 +13,18 @@ Row = sqlite3.Row
 BUSY_SECONDS = 30
 # SQLite's integers have 64 bits, and a larger parameter is an error.
 LARGEST_INTEGER = 2**63 - 1
+NO_WAL = "This filesystem cannot do WAL, so it needs `store.wal = false`: run `tmv config set store.wal off`."
 
 
 class Store:
     """Runs SQL and turns SQLite's errors into ones that name the file, the cause and the fix."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, in_memory: bool = False) -> None:
         self.path = path
-        self._depth = 0
         self._version = None
         try:
             self._connection = sqlite3.connect(
-                path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
+                ":memory:" if in_memory else path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
         except sqlite3.Error as error:
             raise self._explained(error) from error
@@ -61,20 +61,22 @@ class Store:
     def transaction(self, *, keep: bool = True, writes: bool = True) -> Iterator[None]:
         """All or nothing. A writer takes the lock first, so what it reads stays true until it commits.
 
-        One that is opened inside another is a part of it. With `keep=False` everything is undone.
+        One that is opened inside another commits with it, or fails alone. `keep=False` undoes everything.
         """
-        if self._depth:
-            yield
-            return
-        self.run("BEGIN IMMEDIATE" if writes else "BEGIN")
-        self._depth = 1
+        if self._connection.in_transaction:
+            begin, commit, undo = "SAVEPOINT part", "RELEASE part", ["ROLLBACK TO part", "RELEASE part"]
+        else:
+            begin, commit, undo = "BEGIN IMMEDIATE" if writes else "BEGIN", "COMMIT", ["ROLLBACK"]
+        self.run(begin)
         try:
             yield
             if keep:
-                self.run("COMMIT")
+                self.run(commit)
+                undo = []
         finally:
-            self._depth = 0
-            self._connection.rollback()
+            # After some errors, such as a full disk, SQLite has undone it all by itself.
+            for statement in undo if self._connection.in_transaction else []:
+                self.run(statement)
 
     def changed(self) -> bool:
         """Whether another connection has committed since the last call. True the first time."""
@@ -87,10 +89,7 @@ class Store:
     def _explained(self, error: sqlite3.Error) -> Problem:
         reason = getattr(error, "sqlite_errorname", "")
         if reason.startswith(("SQLITE_IOERR_SHM", "SQLITE_PROTOCOL")):
-            code, fix = (
-                "store_no_wal",
-                "This filesystem cannot do WAL: set `store.wal = false` in ville.toml.",
-            )
+            code, fix = "store_no_wal", NO_WAL
         elif reason.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
             code, fix = "store_busy", "Another program is holding it. Close that program, then try again."
         elif reason.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
@@ -98,7 +97,8 @@ class Store:
         elif reason.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
             code = "store_unwritable"
             fix = (
-                "Check that you may write its folder. An agent in a sandbox may once `tmv up` has started it."
+                "Check that you may write its folder; an agent in a sandbox may once `tmv up` has started "
+                "it. A network drive needs `store.wal = false`."
             )
         else:
             code = "store_broken"

@@ -42,4 +42,10 @@ def move_cursor(store: Store, name: str, position: int) -> None:
 
 
 def _event(row: Row) -> Event:
-    return {"seq": row["seq"], "time": row["time"], "type": row["type"], **json.loads(row["data"])}
+    """An agent can write any row, and a bad one must not stop or rewind those who follow the journal."""
+    head = {"seq": row["seq"], "time": row["time"], "type": row["type"]}
+    try:
+        clock.seconds_of(row["time"])
+        return {**head, **json.loads(row["data"]), **head}
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        return head | {"time": clock.stamp(0), "type": "unreadable"}

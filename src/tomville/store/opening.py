@@ -3,14 +3,15 @@
 import os
 import sqlite3
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
+from typing import BinaryIO
 
-from tomville.base import locks
 from tomville.base.errors import Problem
 from tomville.base.files import write_atomically
 from tomville.base.paths import Ville
-from tomville.base.repository import find_repository
-from tomville.store.database import BUSY_SECONDS, Store
+from tomville.store.database import BUSY_SECONDS, NO_WAL, Store
+from tomville.store.tracking import refuse_if_tracked
 
 _PACKAGE = Path(__file__).parent.parent
 _APPLICATION_ID = int.from_bytes(b"tmvl")
@@ -27,25 +28,30 @@ def store_path(ville: Ville) -> Path:
     return ville.state / "ville.db"
 
 
-def open_store(ville: Ville, migrations: Sequence[str], *, wal: bool) -> Store:
-    """`migrations` are SQL files under the package. The store's format number is how many it has had."""
+def open_store(ville: Ville, migrations: Sequence[str], *, wal: bool, create: bool = True) -> Store:
+    """`migrations` are SQL files under the package. The store's format number is how many it has had.
+
+    Without `create`, an empty store in memory stands in for a missing one.
+    """
     path = store_path(ville)
     if os.path.realpath(path) != str(path):
         raise Problem(
             "store_linked", f"{path} is behind a symbolic link. Put the real file and folders there."
         )
-    _refuse_if_tracked(ville, path)
+    refuse_if_tracked(ville, path)
     if not path.exists():
+        if not create:
+            stand_in = Store(path, in_memory=True)
+            _migrate(stand_in, migrations)
+            return stand_in
         _make_folder(ville)
-    store = Store(path)
     try:
-        is_current = _format_of(store, len(migrations)) == len(migrations)
-        if not is_current or (store.value("PRAGMA journal_mode") == "wal") != wal:
-            _prepare(ville, store, migrations, wal)
-    except BaseException:
-        store.close()
-        raise
-    return store
+        return _opened(ville, migrations, wal)
+    except Problem as problem:
+        if wal or problem.code not in ("store_no_wal", "store_unwritable"):
+            raise
+    _leave_wal(path)
+    return _opened(ville, migrations, wal)
 
 
 def _make_folder(ville: Ville) -> None:
@@ -55,28 +61,26 @@ def _make_folder(ville: Ville) -> None:
     ville.state.mkdir(mode=0o700, exist_ok=True)
 
 
-def _refuse_if_tracked(ville: Ville, path: Path) -> None:
-    """A store that came with a clone is a stranger's, and its queued messages would be typed into agents."""
-    repository = find_repository(ville.root)
-    if not repository or not _mentions_store(repository.git_dir / "index"):
-        return
-    from tomville.base.programs import git
-
-    if git(ville.root, "ls-files", "--", ".tomville/state"):
-        raise Problem(
-            "store_tracked",
-            f"{path} is tracked by git, so it may be somebody else's. If it is yours, run "
-            "`git rm -r --cached .tomville/state`; if not, `git rm -r .tomville/state`.",
-        )
-
-
-def _mentions_store(index: Path) -> bool:
+def _opened(ville: Ville, migrations: Sequence[str], wal: bool) -> Store:
+    store = Store(store_path(ville))
     try:
-        with index.open("rb") as entries:
-            # Entries are sorted by path, so in all but a huge monorepo `.tomville` is in the first part.
-            return b"ville.db" in entries.read(4 * 1024 * 1024)
-    except FileNotFoundError:
-        return False
+        is_current = _format_of(store, len(migrations)) == len(migrations)
+        if not is_current or (store.value("PRAGMA journal_mode") == "wal") != wal:
+            with _turn_to_change(ville):
+                _set_journal_mode(store, wal)
+                _migrate(store, migrations)
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+def _leave_wal(path: Path) -> None:
+    """A store in WAL mode cannot be opened where shared memory fails, except by one who has it alone."""
+    with closing(Store(path)) as store:
+        store.run("PRAGMA locking_mode = exclusive")
+        if store.value("PRAGMA application_id") in (0, _APPLICATION_ID):
+            store.run("PRAGMA journal_mode = delete")
 
 
 def _format_of(store: Store, newest: int) -> int:
@@ -94,28 +98,35 @@ def _format_of(store: Store, newest: int) -> int:
     return version
 
 
-def _prepare(ville: Ville, store: Store, migrations: Sequence[str], wal: bool) -> None:
-    # SQLite does not wait for its lock when it changes journal mode, so openers take turns here.
-    turn = locks.acquire(ville.state / "opening.lock", wait=BUSY_SECONDS)
-    if not turn:
-        raise Problem("store_busy", f"{store.path} is being upgraded by another command. Try again.")
-    with turn:
-        _set_journal_mode(store, wal)
-        with store.transaction():
-            for name in migrations[_format_of(store, len(migrations)) :]:
-                for statement in _statements((_PACKAGE / name).read_text()):
+def _turn_to_change(ville: Ville) -> BinaryIO:
+    """SQLite does not wait for its lock when it changes journal mode, so openers take turns."""
+    from tomville.base import locks
+
+    if turn := locks.acquire(ville.state / "opening.lock", wait=BUSY_SECONDS):
+        return turn
+    raise Problem("store_busy", f"{store_path(ville)} is being upgraded by another command. Try again.")
+
+
+def _migrate(store: Store, migrations: Sequence[str]) -> None:
+    with store.transaction():
+        if missing := migrations[_format_of(store, len(migrations)) :]:
+            for name in missing:
+                for statement in _statements((_PACKAGE / name).read_text("utf-8")):
                     store.run(statement)
             store.run(f"PRAGMA application_id = {_APPLICATION_ID}")
             store.run(f"PRAGMA user_version = {len(migrations)}")
 
 
 def _set_journal_mode(store: Store, wal: bool) -> None:
-    mode = store.value(f"PRAGMA journal_mode = {'wal' if wal else 'delete'}")
+    try:
+        mode = store.value(f"PRAGMA journal_mode = {'wal' if wal else 'delete'}")
+    except Problem as problem:
+        # Others have it open in the old mode, so that one works. Whoever next has it alone changes it.
+        if problem.code == "store_busy":
+            return
+        raise
     if wal and mode != "wal":
-        raise Problem(
-            "store_no_wal",
-            f"{store.path}: this filesystem cannot do WAL. Set `store.wal = false` in ville.toml.",
-        )
+        raise Problem("store_no_wal", f"{store.path} stays in {mode} mode. {NO_WAL}")
 
 
 def _statements(script: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The whole ville at a glance."""
 
 import time
+import zlib
 from collections.abc import Iterator
 from typing import Annotated, Any
 
@@ -10,15 +11,18 @@ from tomville.actions.declare import Bare, action
 from tomville.apps.agents import presence, roster
 from tomville.apps.messages import mailbox
 from tomville.apps.overview import needs
-from tomville.apps.overview.status_text import status_text
+from tomville.apps.overview.status_text import open_tasks, status_text
 from tomville.apps.requests import ladder
 from tomville.apps.tasks import board
-from tomville.art.pets import default_pet
+from tomville.art.pets import PETS, default_pet
+from tomville.base import environment
+from tomville.base.errors import Problem
 from tomville.store import journal, troubles
 
 Snapshot = dict[str, Any]
 
 MOST_CARDS = 200
+_LONGEST_PAUSE = 86400
 
 # Tomville 0.2.0 gave these for each agent, and scripts may still read them.
 _HOST_KEYS = {"workspace_id": "", "focused": False, "title": ""}
@@ -34,14 +38,26 @@ def status(
     """Show the team, the board and what needs you."""
     if agent:
         callers.check_member(ctx, agent)
-    return _snapshot(ctx, agent) if watch is None else _snapshots(ctx, agent, max(watch, 0.1))
+    if watch is not None:
+        return _snapshots(ctx, agent or None, min(max(watch, 0.1), _LONGEST_PAUSE))
+    snapshot = _snapshot(ctx, agent or None)
+    if ctx.dialogue.as_json and len(snapshot["cards"]) == MOST_CARDS < open_tasks(snapshot):
+        ctx.dialogue.tell(f"Cut to {MOST_CARDS} cards; `tmv task list --limit 0` gives all.")
+    return snapshot
 
 
 def _snapshots(ctx: Context, only: str | None, interval: float) -> Iterator[Snapshot]:
+    yield _snapshot(ctx, only)
     while True:
-        ctx.refresh_settings()
-        yield _snapshot(ctx, only)
         time.sleep(interval)
+        errors = []
+        # A file that is being edited is broken for a while, and the watch goes on.
+        try:
+            ctx.refresh_settings()
+        except Problem as problem:
+            errors.append(problem.message)
+        snapshot = _snapshot(ctx, only)
+        yield snapshot | {"errors": list(dict.fromkeys(snapshot["errors"] + errors))}
 
 
 def _snapshot(ctx: Context, only: str | None) -> Snapshot:
@@ -50,8 +66,8 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
     with store.transaction(writes=False):
         unread = mailbox.unread_counts(ctx)
         agents = [
-            agent | _extras(ctx, agent["name"], position) | {"unread": unread.get(agent["name"], 0)}
-            for position, agent in enumerate(roster.team(ctx))
+            agent | _extras(ctx, agent["name"]) | {"unread": unread.get(agent["name"], 0)}
+            for agent in roster.team(ctx)
             if only in (None, agent["name"])
         ]
         return {
@@ -72,22 +88,40 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
 
 
 def _catch_up(ctx: Context) -> None:
-    """With no keeper, as after a reboot, the store may list agents that are long gone."""
-    if ctx.is_scratch or not presence.everyone_present(ctx) or not ctx.by_owner:
+    """With no keeper, the store may list agents that are long gone, and lack those started by hand."""
+    in_pane = environment.is_in_pane()
+    if ctx.is_scratch or ctx.dry_run or not (presence.everyone_present(ctx) or in_pane) or not ctx.by_owner:
         return
     from tomville.base.background import keeper_runs
 
-    if not keeper_runs(ctx.ville):
-        from tomville.apps.agents.departures import sweep
+    if keeper_runs(ctx.ville):
+        return
+    from tomville.apps.agents.departures import sweep
 
-        if sweep(ctx):
-            ctx.start_keeper()
+    if in_pane:
+        from tomville.apps.agents.discovery import look_around
+
+        look_around(ctx)
+    if sweep(ctx):
+        ctx.start_keeper()
 
 
-def _extras(ctx: Context, name: str, position: int) -> dict[str, Any]:
+def _extras(ctx: Context, name: str) -> dict[str, Any]:
     card = board.card_in_hand(ctx.store, name)
     return _HOST_KEYS | {
         "task": card["id"] if card else None,
-        "sprite": ctx.settings[f"pets.{name}.sprite"] or default_pet(position),
+        "sprite": _pet_of(ctx, name),
         "color": ctx.settings[f"pets.{name}.color"],
     }
+
+
+def _pet_of(ctx: Context, name: str) -> str:
+    members = ctx.settings.agents
+    if chosen := ctx.settings[f"pets.{name}.sprite"]:
+        return str(chosen)
+    if name in members:
+        return default_pet(members.index(name))
+    # By its name, so that a guest keeps its pet when another one leaves.
+    taken = {_pet_of(ctx, member) for member in members}
+    free = [pet for pet in PETS if pet not in taken] or list(PETS)
+    return free[zlib.crc32(name.encode()) % len(free)]

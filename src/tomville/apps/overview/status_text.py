@@ -7,20 +7,24 @@ from tomville.base import clock
 from tomville.base.text import aligned, counted, one_line
 
 
+def open_tasks(snapshot: dict[str, Any]) -> int:
+    return sum(size for column, size in snapshot["columns"].items() if column != "done")
+
+
 def status_text(snapshot: dict[str, Any]) -> str:
     agents, columns = snapshot["agents"], snapshot["columns"]
     titles = {card["id"]: card["title"] for card in snapshot["cards"]}
-    open_tasks = sum(columns.values()) - columns["done"]
-    lines = [f"{snapshot['name']} · {counted(len(agents), 'agent')} · {counted(open_tasks, 'open task')}"]
-    lines[0] += f" · mode {snapshot['mode']}"
+    counts = [counted(len(agents), "agent"), counted(open_tasks(snapshot), "open task")]
+    lines = [" · ".join([one_line(snapshot["name"], 100), *counts, f"mode {snapshot['mode']}"])]
     lines += aligned([_agent_row(agent, titles) for agent in agents], "  ")
     lines.append("  " + " · ".join(f"{column.title()} {size}" for column, size in columns.items()))
     if agents and all(agent["presence"] == "stopped" for agent in agents):
-        lines.append("The team is down. `tmv up` starts it.")
+        who = agents[0]["name"] if len(agents) == 1 else "The team"
+        lines.append(f"{who} is down. `tmv up` starts it.")
     if snapshot["needs_you"]:
         lines.append("Needs you")
         lines += aligned([_need_row(need) for need in snapshot["needs_you"]], "  ")
-    lines += [f"Problem: {error}" for error in snapshot["errors"]]
+    lines += [f"Problem: {one_line(error)}" for error in snapshot["errors"]]
     return "\n".join(lines)
 
 
@@ -32,7 +36,7 @@ def _agent_row(agent: dict[str, Any], titles: dict[str, str]) -> list[str]:
         counted(agent["shells"], "background shell") if agent["shells"] else "",
         f"{agent['unread']} unread" if agent["unread"] else "",
         "no hooks (see `tmv doctor`)" if is_running and not agent["hooks"] else "",
-        f"← {agent['detail']}" if agent["detail"] else "",
+        f"← {one_line(agent['detail'])}" if agent["detail"] else "",
     ]
     return [
         f"{PETS.get(agent['sprite'], '🐾')} {agent['name']}",
@@ -48,5 +52,5 @@ def _need_row(need: dict[str, Any]) -> list[str]:
     if need["kind"] == "request":
         text = f"asks: {gist} (`tmv request show {need['id']}`)"
     else:
-        text = f"wrote: {gist} (`tmv inbox`)" if need["kind"] == "message" else need["text"]
+        text = f"wrote: {gist} (`tmv inbox`)" if need["kind"] == "message" else one_line(need["text"])
     return [clock.age(need["since"]), f"{need['agent']} {text}"]

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from tomville.actions.context import Context
-from tomville.actions.declare import action
+from tomville.actions.declare import WORDS, action
+from tomville.apps.system import fitting
 from tomville.base.errors import Problem
 from tomville.base.text import aligned
 from tomville.config.reading import read_text
@@ -54,12 +55,18 @@ def show(ctx: Context) -> list[Entry]:
         ctx.dialogue.tell(
             f"ville.toml has {key} = {shown(value)}, which applies only after `tmv config confirm`."
         )
+    for name, file in (("ville.toml", ctx.settings.project), (ctx.settings_file.name, ctx.settings.user)):
+        if file.unknown_keys:
+            ctx.dialogue.tell(f"{name} has keys that this version ignores: {', '.join(file.unknown_keys)}.")
     return [_entry(ctx, key) for key in ctx.settings.listed_keys()]
 
 
 @action("config get", text=_value_text, examples=("tmv config get fps",))
 def get(ctx: Context, key: Key) -> Entry:
     """Print one setting."""
+    known_setting(key)
+    if key.startswith("agents.") and ctx.settings.source(key) == "default":
+        fitting.check_configured(ctx, key.split(".")[1])
     return _entry(ctx, key)
 
 
@@ -70,35 +77,46 @@ def get(ctx: Context, key: Key) -> Entry:
     text=lambda entry: f"{entry['key']} = {shown(entry['value'])} in {entry['file']}",
     examples=("tmv config set fps 15", "tmv config set pets.codex1.sprite fox"),
 )
-def set_value(ctx: Context, key: Key, value: Annotated[str, "Its new value"]) -> Entry:
+def set_value(ctx: Context, key: Key, value: Annotated[str, "Its new value", WORDS]) -> Entry:
     """Change one setting, in the file where it takes effect."""
-    from tomville.config import writing
+    typed = typed_value(key, value)
+    if of_ville := known_setting(key).of_ville:
+        ctx.require_ville()
+    fitting.check(ctx, key, typed)
+    file = ctx.ville.settings_file if of_ville or key in ctx.settings.project.values else ctx.settings_file
+    _save(ctx, file, key, typed)
+    return {"key": key, "value": typed, "file": str(file)}
 
-    changed = {key: typed_value(key, value)}
-    file = _file_for(ctx, key)
+
+@action(
+    "config unset",
+    who="owner",
+    writes="outside",
+    text=lambda entry: "\n".join(f"{entry['key']} is out of {file}" for file in entry["files"]),
+    examples=("tmv config unset fps",),
+)
+def unset(ctx: Context, key: Key) -> Entry:
+    """Take one setting out of ville.toml and your settings file, so that its default applies."""
+    known_setting(key)
+    holders = {ctx.ville.settings_file: ctx.settings.project, ctx.settings_file: ctx.settings.user}
+    files = [file for file, content in holders.items() if key in content.values]
+    for file in files:
+        _save(ctx, file, key, None)
+    if not files:
+        ctx.dialogue.tell(f"Neither file sets {key}.")
+    return {"key": key, "files": list(map(str, files))}
+
+
+def _save(ctx: Context, file: Path, key: str, value: Any) -> None:
+    from tomville.config import editing, writing
+
     if ctx.dry_run:
-        writing.with_values(file, read_text(file), changed)
+        editing.with_values(file, read_text(file), {key: value})
     else:
-        writing.save(ctx.ville, file, changed)
+        writing.save(ctx.ville, file, {key: value})
         ctx.refresh_settings()
     if ctx.settings.source(key) == "environment":
         ctx.dialogue.tell(f"{variable_for(key)} is set, and overrides this until you unset it.")
-    return {"key": key, "value": changed[key], "file": str(file)}
-
-
-def _file_for(ctx: Context, key: str) -> Path:
-    if known_setting(key).of_ville:
-        ctx.require_ville()
-    elif key not in ctx.settings.project.values:
-        return ctx.settings_file
-    section, _, rest = key.partition(".")
-    name, _, leaf = rest.partition(".")
-    if section == "agents" and name not in ctx.settings.agents and (leaf != "kind" or name == ctx.owner):
-        raise Problem(
-            "unknown_agent",
-            f"There is no agent `{name}`. Add one by its kind: tmv config set agents.NAME.kind codex",
-        )
-    return ctx.ville.settings_file
 
 
 @action(

@@ -17,7 +17,7 @@ TaskId = Annotated[str, "The task, such as T7"]
 def _cards_text(cards: list[Card]) -> str:
     by_column = sorted(cards, key=lambda card: board.COLUMNS.index(card["column"]))
     rows = [[card["id"], card["column"], card["agent"] or "-", card["title"]] for card in by_column]
-    return "\n".join(aligned(rows)) or 'No tasks. Add one with: tmv task new "TITLE"'
+    return "\n".join(aligned(rows))
 
 
 def _card_text(card: Card) -> str:
@@ -62,11 +62,17 @@ def list_cards(
     When the list is cut, Done goes first and then the newest of Todo.
     """
     columns = (board.column_named(column),) if column else board.BY_URGENCY
-    _check_holder(ctx, agent)
     with ctx.store.transaction(writes=False):
         tasks = limited(
             ctx, limit, lambda count: board.most_urgent(ctx.store, columns, count, agent), "cards"
         )
+    if not tasks:
+        # Only now, because an agent that has left the team may still have cards.
+        _check_holder(ctx, agent)
+        if not ctx.dialogue.as_json:
+            ctx.dialogue.tell(
+                "No such tasks." if column or agent else 'No tasks. Add one: tmv task new "TITLE"'
+            )
     return board.in_order(tasks)
 
 
@@ -102,7 +108,8 @@ def move(
 ) -> Card:
     """Move a card to another column.
 
-    A card that goes back to Todo is free for anyone to take.
+    A card that goes back to Todo is free for anyone to take. An agent's move from Todo to Doing is a claim,
+    as with `take`.
     """
     return changes.move(ctx, id, board.column_named(column), note)
 

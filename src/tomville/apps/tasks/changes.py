@@ -57,11 +57,20 @@ def move(ctx: Context, task_id: str, column: str, note: str | None) -> Card:
         task = board.find(ctx.store, task_id)
         if note:
             add_note(ctx, task_id, note)
+        if column == "doing" and _is_claim(ctx, task):
+            return take(ctx, task_id)
         if column == task["column"]:
             return board.card_of(task)
         # Back in Todo, a card is free for anyone to take.
         _place(ctx, task, column, None if column == "todo" else task["agent"])
         return _journalled(ctx, "task.moved", task["number"], previous=task["column"])
+
+
+def _is_claim(ctx: Context, task: Row) -> bool:
+    """Agents start work by moving a card too, and of two that do so only one may think it theirs."""
+    if ctx.by_owner or ctx.caller == UNKNOWN or task["column"] not in ("todo", "doing"):
+        return False
+    return ctx.caller != ctx.lead or task["agent"] is None
 
 
 def add_note(ctx: Context, task_id: str, text: str) -> Card:
@@ -71,7 +80,9 @@ def add_note(ctx: Context, task_id: str, text: str) -> Card:
     author = ctx.caller
     with ctx.store.transaction():
         task = board.find(ctx.store, task_id)
-        ctx.store.insert("task_notes", task=task["number"], time=clock.stamp(), author=author, text=text)
+        now = clock.stamp()
+        ctx.store.insert("task_notes", task=task["number"], time=now, author=author, text=text)
+        ctx.store.update("tasks", "number", task["number"], updated=now)
         return _journalled(ctx, "task.noted", task["number"], text=one_line(text, _NOTE_IN_EVENT))
 
 
