@@ -36,6 +36,7 @@ APPS = (
     App("agents", "", {}, ("002_agents.sql",)),
     App("overview", "Look", {"status": "status", "recap": "recap", "doctor": "doctor"}),
     App("requests", "Answer", {"request": "actions", "mode": "mode"}, ("005_requests.sql",)),
+    App("telegram", "Answer", {"telegram": "actions", "reply": "reply"}, ("006_telegram.sql",)),
     App("tasks", "Work together", {"task": "actions"}, ("003_tasks.sql",)),
     App(
         "messages",
@@ -49,6 +50,9 @@ APPS = (
         {"config": "config", "log": "log", "keeper": "keeper", "schema": "schema"},
     ),
 )
+
+# The front end that the keeper runs once a chat is paired.
+PHONE = "tomville.phone.bot"
 
 ALIASES = {"init": "new", "message": "send", "task claim": "task take", "task status": "task move"}
 

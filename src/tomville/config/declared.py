@@ -46,6 +46,23 @@ SETTINGS = {
     "approvals.codex_hold_seconds": Setting(
         25.0, "How long Codex's requests are held. Past 30 it calls its model again.", bounds=(1, 86400)
     ),
+    "telegram.enabled": Setting(
+        False, "Run the bot that `tmv telegram setup` paired.", of_ville=True, guarded=True
+    ),
+    "telegram.bot": Setting("", "The bot's username.", of_ville=True),
+    "telegram.id": Setting(
+        "",
+        "Names the file in your settings folder that holds the token and the chat.",
+        form=(r"[A-Za-z0-9_-]{0,64}", "letters, digits, _ and -"),
+        of_ville=True,
+        guarded=True,
+    ),
+    "telegram.approvals": Setting(
+        False, "Let the phone answer requests, and choose `full` or `all`.", of_ville=True, guarded=True
+    ),
+    "telegram.from": Setting(
+        ["secretary", "lead"], "The agents and roles that may write to the chat.", of_ville=True, guarded=True
+    ),
     "store.wal": Setting(True, "Use SQLite's WAL. Turn it off on NFS and WSL drives.", of_ville=True),
     "team.shape": Setting("lead", "How the team works together.", ("lead",), of_ville=True),
     "team.lead": Setting("", "The lead. Empty: the first agent.", form=_NAME, of_ville=True),

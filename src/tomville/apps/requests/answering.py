@@ -5,7 +5,7 @@ from typing import Any
 
 from tomville.actions.context import Context
 from tomville.apps.messages import addresses, mailbox
-from tomville.apps.requests import ledger, terminal, vault, view
+from tomville.apps.requests import ladder, ledger, terminal, vault, view
 from tomville.apps.requests.ledger import Outcome, Request
 from tomville.base import limits
 from tomville.base.errors import Conflict, Problem, WrongUsage
@@ -24,6 +24,7 @@ _INPUT_IN_RETRY = 4000
 def decide(
     ctx: Context, request_id: str, choice: str, *, reason: str = "", answers: list[str] | None = None
 ) -> dict[str, Any]:
+    ladder.check_may_answer(ctx)
     limits.check_text(reason + "".join(answers or []), "answer")
     if not ctx.dry_run:
         # The terminal may have answered a moment ago, and the keeper not have noticed yet.

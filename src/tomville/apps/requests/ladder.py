@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from tomville.actions.context import Context
+from tomville.base.errors import Problem
 from tomville.base.files import read_record, write_record
 from tomville.base.paths import Ville
 
@@ -39,6 +41,20 @@ def choose(ville: Ville, mode: Mode) -> None:
 
 def holds(mode: Mode, *, hides_dialog: bool) -> bool:
     return mode == "all" or (mode == "full" and not hides_dialog)
+
+
+def may_answer(ctx: Context, surface: str) -> bool:
+    """A phone can be lost or lent, so it answers requests only once the owner has said that it may."""
+    return surface != "telegram" or bool(ctx.settings["telegram.approvals"])
+
+
+def check_may_answer(ctx: Context) -> None:
+    if not may_answer(ctx, ctx.dialogue.surface):
+        raise Problem(
+            "approvals_off",
+            "Approvals from the phone are off, so it can neither answer requests nor hold them. "
+            "At the computer: tmv config set telegram.approvals true",
+        )
 
 
 def _file(ville: Ville) -> Path:

@@ -26,6 +26,8 @@ def mode(ctx: Context, mode: Annotated[Mode | None, "off, notify, full or all"] 
         previous = ladder.current(ctx.ville)
         if mode:
             callers.check_allowed(ctx, "owner", "change the mode")
+        if mode and mode != previous and ladder.holds(mode, hides_dialog=False):
+            ladder.check_may_answer(ctx)
         if mode and mode != previous and not ctx.dry_run:
             journal.record(ctx.store, "mode.changed", {"mode": mode, "previous": previous})
             ladder.choose(ctx.ville, mode)

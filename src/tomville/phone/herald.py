@@ -1,0 +1,116 @@
+"""Decides what is news for the phone, and when."""
+
+import time
+
+from tomville.actions.context import Context
+from tomville.actions.perform import perform
+from tomville.apps.requests import ladder, ledger
+from tomville.apps.requests.ledger import Request
+from tomville.apps.telegram import news, routing, switches
+from tomville.base import clock
+from tomville.phone import cards, words
+from tomville.phone.memory import Memory
+from tomville.store import journal
+
+# A message becomes stuck by waiting, with no event to say so.
+_REST_SECONDS = 30
+_PINGED_NEEDS = ("blocked", "crashed", "undelivered")
+
+
+class Herald:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        # When each thing that may become a ping was first seen.
+        self._noticed: dict[str, float] = {}
+        self._delays: list[float] = []
+
+    def gather(self, ctx: Context, *, shows_all: bool) -> float:
+        """Adds cards and notes to the memory, and returns the seconds until more may be due."""
+        switched = switches.current(ctx)
+        self._delays = [_REST_SECONDS]
+        if not switched["paused"]:
+            seq = journal.last_seq(ctx.store)
+            self._add_cards(ctx, is_muted=switched["muted"], shows_all=shows_all)
+            self._add_message(ctx, seq, is_muted=switched["muted"])
+            self._add_pings(ctx, seq, is_muted=switched["muted"])
+            self._offer_full(ctx)
+        return min(self._delays)
+
+    def _add_cards(self, ctx: Context, *, is_muted: bool, shows_all: bool) -> None:
+        for request in ledger.pending(ctx):
+            if not request["is_genuine"] or request["id"] in self._memory.cards:
+                continue
+            is_wanted = not is_muted or (cards.is_urgent(request) and ladder.may_answer(ctx, "telegram"))
+            if shows_all or (is_wanted and self._is_due(ctx, request)):
+                card = cards.make(ctx, request)
+                with self._memory.changing():
+                    self._memory.cards[card["id"]] = card
+
+    def _is_due(self, ctx: Context, request: Request) -> bool:
+        # With no dialog at the terminal, nobody is about to answer it there.
+        is_hidden = request["held"] and request["withheld"]
+        return bool(is_hidden) or self._has_waited(ctx, clock.now() - request["opened"])
+
+    def _has_waited(self, ctx: Context, seconds: float) -> bool:
+        left: float = ctx.settings["grace_seconds"] - seconds
+        if left > 0:
+            self._delays.append(left)
+        return left <= 0
+
+    def _add_message(self, ctx: Context, seq: int, *, is_muted: bool) -> None:
+        """One at a time, so that a backlog stays in the store, where it can still be read first."""
+        memory = self._memory
+        if any(not note.is_answer for note in memory.outbox):
+            return
+        # The store may have been replaced by an older or an empty one.
+        reached, message = news.next_message(ctx, min(memory.messages_seq, seq), seq)
+        if not message:
+            memory.messages_seq = reached
+            return
+        if routing.may_post(ctx, message["from"]):
+            notes = words.letter(message, is_answer=False)
+        else:
+            notes = [] if is_muted else words.mention(message)
+        with memory.changing():
+            memory.messages_seq = reached
+            memory.outbox = memory.outbox + notes
+        self._delays.append(0)
+
+    def _add_pings(self, ctx: Context, seq: int, *, is_muted: bool) -> None:
+        memory, snapshot = self._memory, perform(ctx, "status")
+        needs = {
+            f"{need['kind']} {need['agent']} {need['since']}": need
+            for need in snapshot["needs_you"]
+            if need["kind"] in _PINGED_NEEDS and (need["kind"], snapshot["mode"]) != ("blocked", "off")
+        }
+        moved = news.moved_cards(ctx, min(memory.moves_seq, seq), seq)
+        # Counted from now: an agent looks blocked for an instant after its request has been answered.
+        now = time.monotonic()
+        self._noticed = {key: self._noticed.get(key, now) for key in [*needs, *["moves"] * bool(moved)]}
+        due = [
+            key
+            for key, noticed in self._noticed.items()
+            if key not in memory.pinged and self._has_waited(ctx, now - noticed)
+        ]
+        if not moved:
+            memory.moves_seq = seq
+        if not due:
+            return
+        notes = []
+        for need in (needs[key] for key in due if key in needs):
+            notes += words.say(words.need_line(need), is_answer=False, agent=need["agent"])
+        if has_moves := "moves" in due:
+            notes += words.say(words.listed(list(map(words.move_line, moved))), is_answer=False)
+            del self._noticed["moves"]
+        with memory.changing():
+            memory.pinged = [key for key in needs if key in due or key in memory.pinged]
+            memory.moves_seq = seq if has_moves else memory.moves_seq
+            memory.outbox = memory.outbox + ([] if is_muted else notes)
+
+    def _offer_full(self, ctx: Context) -> None:
+        memory, is_on, mode = self._memory, ctx.settings["telegram.approvals"], ladder.current(ctx.ville)
+        if is_on != memory.knew_of_approvals:
+            with memory.changing():
+                memory.knew_of_approvals = is_on
+                if is_on and not ladder.holds(mode, hides_dialog=False):
+                    memory.outbox = memory.outbox + words.offer_of_full(mode)

@@ -1,0 +1,45 @@
+"""Masks obvious secrets in what leaves the machine.
+
+A mask must not hide what a command does, so it covers only one run of characters that mean nothing to a
+shell, and never a path.
+"""
+
+import re
+
+MASK = "‹masked›"
+
+_SECRET_NAME = r"(?:secret|token|passw(?:or)?d|api[_-]?key|access[_-]?key|private[_-]?key)(?:[_-]?key)?"
+_VALUE = r"(?P<secret>[A-Za-z0-9_+@#%^][A-Za-z0-9_+/=.@!#%^~-]{5,})"
+_PATTERNS = [
+    re.compile(pattern)
+    for pattern in (
+        r"""(?x)(?<![\w/.-])(?P<secret>
+            (?:sk-|[rs]k_(?:live|test)_|gh[opsur]_|github_pat_|glpat-|xox[abeprs]-|AIza|npm_|hf_|pypi-)
+            (?=[\w-]{0,200}[0-9A-Z])[A-Za-z0-9_-]{16,}
+            | A[KS]IA[0-9A-Z]{16}\b
+            | eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*
+        )""",
+        r"(?<![0-9])[0-9]{6,12}:(?P<secret>[A-Za-z0-9_-]{30,})",
+        r"://[^\s/:@]{0,100}:(?P<secret>[A-Za-z0-9_+=.!%^~-]{3,200})@",
+        rf"(?i)\bauthorization[\"']?: ?[\"']?(?:bearer|basic|token) {_VALUE}",
+        rf"(?i){_SECRET_NAME}[\"']? ?[=:] ?[\"']{_VALUE}[\"']",
+        rf"{_SECRET_NAME.upper()}={_VALUE}",
+        rf"(?i)--(?:\w{{1,20}}-)?{_SECRET_NAME}[= ]{_VALUE}",
+        # Without a digit, it is more likely a word or a variable.
+        rf"(?i){_SECRET_NAME}(?:=|: | = )(?=[^\s(]{{0,100}}[0-9]){_VALUE}",
+    )
+]
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----.*?(?:-----END |\Z)", re.DOTALL)
+_KEY_LINE = re.compile(r"[A-Za-z0-9+/]{60,}=*|[A-Za-z0-9+/]+=+(?![\w\"'$/])")
+
+
+def masked(text: str) -> str:
+    text = _PRIVATE_KEY.sub(lambda block: _KEY_LINE.sub(MASK, block[0]), text)
+    for pattern in _PATTERNS:
+        text = pattern.sub(_mask, text)
+    return text
+
+
+def _mask(found: re.Match[str]) -> str:
+    start, end = found.span("secret")
+    return found.string[found.start() : start] + MASK + found.string[end : found.end()]

@@ -1,0 +1,107 @@
+"""The bot's own messages."""
+
+from typing import Any
+
+from tomville.apps.messages.mailbox import Message
+from tomville.art.pets import PETS
+from tomville.base import clock
+from tomville.base.text import counted, one_line
+from tomville.phone import markdown, pages
+from tomville.phone.memory import Note
+from tomville.phone.pages import Span
+
+_MOST_LINES = 15
+_NEED_MARKS = {"request": "✋", "blocked": "✋", "crashed": "💥", "undelivered": "📭", "message": "💬"}
+_MOVES = {"review": ("👀", "is ready for review"), "done": ("✅", "is done")}
+
+
+def notes(heading: str, body: list[Span], rest: str = "", **how: Any) -> list[Note]:
+    """`rest` says where to read on, should it be too long. `how` is any of a Note's fields."""
+    cut = pages.abridged(pages.compose(heading, body), rest)
+    return [Note(page, continues=page is not cut[0], **how) for page in cut]
+
+
+def say(text: str, **how: Any) -> list[Note]:
+    return notes("", [(text[: pages.MOST_CHARACTERS], "")], **how)
+
+
+def letter(message: Message, *, is_answer: bool) -> list[Note]:
+    sender, rest = one_line(str(message["from"]), 40), f"`tmv inbox {message['id']}` has it all."
+    body = markdown.styled(str(message["text"]))
+    *first, last = notes(f"💬 {sender}", body, rest, is_answer=is_answer, agent=sender)
+    is_whole = len(first) + 1 < pages.MOST_PAGES
+    return [*first, last._replace(completes=message["id"] if is_whole else "")]
+
+
+def mention(message: Message) -> list[Note]:
+    """For a sender who may not write to the phone. It is in Needs you all the same."""
+    sender = one_line(str(message["from"]), 40)
+    gist = one_line(pages.safe(str(message["text"])[:2000]), 200)
+    return say(f"💬 {sender} wrote to you: {gist}\n/inbox shows it whole.", is_answer=False, agent=sender)
+
+
+def need_line(need: dict[str, Any]) -> str:
+    verb = {"request": "asks: ", "message": "wrote: "}.get(need["kind"], "")
+    return f"{_NEED_MARKS.get(need['kind'], '•')} {need['agent']} {verb}{one_line(need['text'], 200)}"
+
+
+def move_line(card: dict[str, Any]) -> str:
+    mark, what = _MOVES[card["column"]]
+    return f"{mark} {card['id']} {what}: {_title(card)}"
+
+
+def status(snapshot: dict[str, Any]) -> list[Note]:
+    cards = {card["id"]: card for card in snapshot["cards"]}
+    body: list[Span] = []
+    for agent in snapshot["agents"]:
+        state = agent["status"] if agent["presence"] == "running" else agent["presence"]
+        age = f" {clock.age(agent['since'])}" if agent["since"] else ""
+        card = cards.get(agent["task"])
+        task = f"\n      {card['id']} {one_line(card['title'], 60)}" if card else ""
+        body += [(f"{PETS.get(agent['sprite'], '🐾')} ", ""), (agent["name"], "bold")]
+        body.append((f" · {agent['role']} · {state}{age}{task}\n", ""))
+    lines = [" · ".join(f"{column.title()} {size}" for column, size in snapshot["columns"].items())]
+    if waiting := len(snapshot["needs_you"]):
+        lines.append(f"{counted(waiting, 'thing')} waiting for you: /pending")
+    lines += [f"⚠️ {error}" for error in snapshot["errors"]]
+    return notes(f"{snapshot['name']} · mode {snapshot['mode']}", [*body, ("\n" + "\n".join(lines), "")])
+
+
+def board(snapshot: dict[str, Any]) -> list[Note]:
+    body: list[Span] = []
+    for column, size in snapshot["columns"].items():
+        cards = [card for card in snapshot["cards"] if card["column"] == column][:_MOST_LINES]
+        lines = [f"\n{card['id']} {_title(card)}" for card in cards]
+        lines += [f"\nand {size - len(cards)} more"] * (0 < len(cards) < size)
+        body += [("\n", ""), (f"{column.title()} {size}", "bold"), ("".join(lines) + "\n", "")]
+    return notes(f"{snapshot['name']} · board", body)
+
+
+def pending(snapshot: dict[str, Any]) -> list[Note]:
+    lines = [f"{need_line(need)} ({clock.age(need['since'])})" for need in snapshot["needs_you"]]
+    return notes("Needs you", [(listed(lines), "")]) if lines else say("Nothing needs you.")
+
+
+def listed(lines: list[str]) -> str:
+    more = [f"and {len(lines) - _MOST_LINES} more"] * (len(lines) > _MOST_LINES)
+    return "\n".join(lines[:_MOST_LINES] + more)
+
+
+def ladder(report: dict[str, Any], replaces: int = 0) -> list[Note]:
+    body: list[Span] = []
+    buttons = []
+    for rung in report["rungs"]:
+        name = f"{'●' if rung['current'] else '○'} {rung['name']}"
+        body += [("\n", ""), (name, "bold"), (f"\n{rung['meaning']}\n", "")]
+        buttons.append((name, f"mode {rung['name']}"))
+    body += [("\n", ""), (report["notice"], "bold")]
+    return notes(f"Mode: {report['mode']}", body, buttons=[buttons], replaces=replaces)
+
+
+def offer_of_full(mode: str) -> list[Note]:
+    text = f"Approvals from the phone are on, but the mode {mode} holds no request for you to answer here."
+    return say(text, buttons=[[("Change to full", "mode full")]])
+
+
+def _title(card: dict[str, Any]) -> str:
+    return one_line(pages.safe(card["title"]), 100) + (f" ({card['agent']})" if card["agent"] else "")

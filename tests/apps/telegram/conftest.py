@@ -1,0 +1,3 @@
+from tests.phone.conftest import api, phone, ville
+
+__all__ = ["api", "phone", "ville"]
