@@ -3,7 +3,6 @@
 import os
 import platform
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
@@ -29,12 +28,6 @@ def is_ours(program: Path) -> bool:
 
 def is_script(program: Path) -> bool:
     return _beginning(program).startswith(b"#!")
-
-
-def is_behind_script(kind: str) -> bool:
-    """Whether the program on PATH is somebody else's script, which may hide the real one from herdr."""
-    program = shutil.which(kind)
-    return program is not None and is_script(Path(program)) and not is_ours(Path(program))
 
 
 def wrapper() -> bytes:

@@ -25,7 +25,8 @@ def check(ctx: Context) -> Iterator[Finding]:
             continue
         program = commands.program_of(kind)
         yield _version(kind, program) if kind in versions.TESTED else Finding(_SECTION, "ok", program)
-        if host_name(ctx.settings["host"]) == "herdr" and launchers.is_behind_script(kind):
+        is_hidden = launchers.is_script(Path(program)) and not launchers.is_ours(Path(program))
+        if is_hidden and host_name(ctx.settings["host"]) == "herdr":
             yield from _script_in_front(kind, program)
 
 

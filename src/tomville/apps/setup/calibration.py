@@ -1,7 +1,6 @@
 """The pets' style that suits this terminal's font, and the theme."""
 
 from functools import partial
-from pathlib import Path
 
 from tomville.actions.context import Context
 from tomville.apps.setup.changes import Change, Wishes
@@ -9,7 +8,6 @@ from tomville.apps.team import calibration
 from tomville.art.themes import theme_names
 from tomville.base.errors import WrongUsage
 from tomville.config import writing
-from tomville.config.reading import read_text
 from tomville.config.settings import typed_value
 
 
@@ -27,7 +25,7 @@ def install(ctx: Context, wishes: Wishes) -> list[Change]:
 
 def remove(ctx: Context, _: Wishes) -> list[Change]:
     return [
-        Change("removed", f"style from {file}", partial(_forget_style, ctx, file))
+        Change("removed", f"style from {file}", partial(writing.save, ctx.ville, file, {"style": None}))
         for file in calibration.files_with_style(ctx)
     ] or [Change("unchanged", "no style is saved")]
 
@@ -38,7 +36,3 @@ def _saving(ctx: Context, key: str, value: str) -> Change:
     if (ctx.settings.user.values | ctx.settings.project.values).get(key) == value:
         return Change("unchanged", detail)
     return Change("written", detail, partial(writing.save, ctx.ville, file, {key: value}))
-
-
-def _forget_style(ctx: Context, file: Path) -> None:
-    writing.save(ctx.ville, file, {}, start_from=writing.without_tables(read_text(file), ("style",)))

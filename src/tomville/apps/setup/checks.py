@@ -67,7 +67,7 @@ def _claude_settings(ctx: Context, path: Path) -> Iterator[Finding]:
     try:
         settings = ClaudeSettings(path)
     except Problem as problem:
-        yield Finding(_HOOKS, "warning", problem.message, f"python3 -m json.tool {shlex.quote(str(path))}")
+        yield Finding(_HOOKS, "warning", problem.message, f"${{EDITOR:-vi}} {shlex.quote(str(path))}")
         return
     if settings.document.get("disableAllHooks") is True:
         text = f"{path} turns every hook of Claude Code off, so no request reaches you"

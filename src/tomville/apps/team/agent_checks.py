@@ -4,13 +4,17 @@ from collections.abc import Iterator
 
 from tomville.actions.context import Context
 from tomville.actions.providers import Finding
-from tomville.apps.agents import departures, roster
+from tomville.apps.agents import departures, presence, roster
 from tomville.apps.agents.roster import Agent
 from tomville.apps.team import codex_sandbox
+from tomville.apps.team.diagnosis import Diagnosis, explain
 from tomville.art.pets import default_pet
 from tomville.art.sprites import Wardrobe
+from tomville.base import clock
 from tomville.base.errors import Problem
 from tomville.base.paths import config_dir
+from tomville.hosts import seats
+from tomville.hosts.choice import view_of
 from tomville.runtimes import commands
 from tomville.runtimes.kinds import HOOKED_KINDS
 
@@ -39,16 +43,30 @@ def check(ctx: Context) -> Iterator[Finding]:
 def _state(ctx: Context, agent: Agent) -> tuple[str, str]:
     """How it is, and the fix if that is not well."""
     name = agent["name"]
-    if agent["presence"] in ("stopped", "crashed"):
-        return _why_absent(ctx, agent)
     if agent["status"] == "blocked":
         return agent["detail"] or "is waiting for an answer", f"tmv open {name}"
+    if failure := _failed_start(ctx, agent):
+        return f"failed to start: {failure.text}", failure.fix
+    if agent["presence"] in ("stopped", "crashed"):
+        return _why_absent(ctx, agent)
     if agent["kind"] in HOOKED_KINDS and not agent["hooks"]:
         return (
             "has no hooks, so its status comes from its screen and its mail is never confirmed",
             f"quit it, then: tmv run {name} --resume",
         )
     return f"is {agent['status']}" if agent["status"] != "unknown" else f"is {agent['presence']}", ""
+
+
+def _failed_start(ctx: Context, agent: Agent) -> Diagnosis | None:
+    is_overdue = (
+        agent["presence"] == "starting"
+        and clock.now() - clock.seconds_of(agent["since"]) > ctx.settings["start_timeout"]
+    )
+    seat = seats.load(ctx.ville, agent["name"])
+    if seat and seat.owned and not seat.was_ready and (is_overdue or not presence.of(ctx, seat.name)):
+        view = view_of(seat.pane)
+        return explain(seat, view) if view else None
+    return None
 
 
 def _why_absent(ctx: Context, agent: Agent) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from tomville.apps.team.plan import Member
 from tomville.base.errors import Problem, WrongUsage, describe
 from tomville.base.text import aligned, one_line
 from tomville.config import writing
+from tomville.config.editing import without_tables
 from tomville.config.reading import read_text
 
 _HEADING = "# How each agent of this ville runs. Fit to commit; `tmv config show` lists every setting.\n"
@@ -114,11 +115,7 @@ def _check_files(ctx: Context, no_rules: bool, claude_settings: str | None) -> N
 
 def _write(ctx: Context, values: dict[str, Any], no_rules: bool) -> None:
     ville = ctx.ville
-    kept = (
-        writing.without_tables(read_text(ville.settings_file), ("agents", "pets"))
-        if ville.exists()
-        else _HEADING
-    )
+    kept = without_tables(read_text(ville.settings_file), ("agents", "pets")) if ville.exists() else _HEADING
     writing.save(ville, ville.settings_file, values, start_from=kept)
     ctx.refresh_settings()
     if not no_rules:

@@ -13,7 +13,7 @@ FILES = ("AGENTS.md", "CLAUDE.md")
 _START = b"<!-- tomville:start -->"
 _END = b"<!-- tomville:end -->"
 # On a line of its own, so that a sentence may mention one.
-_MARKER = re.compile(rb"^(?:%b)?[ \t]*(%b|%b)[ \t]*\r?$" % (codecs.BOM_UTF8, _START, _END), re.MULTILINE)
+_MARKER = re.compile(rb"(?<![^\r\n])(?:%b)?[ \t]*(%b|%b)[ \t]*(?![^\r\n])" % (codecs.BOM_UTF8, _START, _END))
 # Claude Code reads AGENTS.md only where there is no CLAUDE.md, so one that we make has to import it.
 _IMPORT = "@AGENTS.md"
 
