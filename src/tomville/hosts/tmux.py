@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from contextlib import suppress
 
 from tomville.base import environment, processes
 from tomville.base.programs import ProgramFailed, run
@@ -13,7 +14,8 @@ TESTED_VERSION = (3, 2)
 _TIMEOUT = 10
 _ADDRESS = "#{pid} #{pane_id} #{socket_path}"
 _SHOWN = "#{&&:#{session_attached},#{&&:#{window_active},#{pane_active}}}"
-_VIEW = f"#{{pid}} #{{pane_id}} #{{pane_pid}} #{{window_id}} #{{pane_dead}} {_SHOWN} #{{pane_in_mode}}"
+_LIFE = "#{?pane_dead,#{?#{==:#{pane_dead_status}#{pane_dead_signal},},unreaped,dead},alive}"
+_VIEW = f"#{{pid}} #{{pane_id}} #{{pane_pid}} #{{window_id}} {_LIFE} {_SHOWN} #{{pane_in_mode}}"
 _ROOM = "#{pane_width} #{window_height} #{window_panes}"
 _OCCUPANT = (
     "#{pid}\t#{pane_id}\t#{pane_pid}\t#{window_id}\t#{socket_path}"
@@ -28,6 +30,7 @@ class Tmux:
     def __init__(self, server: str = "") -> None:
         """`server` is a socket's path; empty for the user's default server."""
         self._server = server
+        self._is_nudged = False
         self._argv = ["tmux", "-u", *(["-S", server] if server else [])]
 
     def look(self, panes: list[Pane], read: list[Pane]) -> dict[Pane, PaneView]:
@@ -45,14 +48,21 @@ class Tmux:
             if all(pane in remaining for pane in read):
                 raise
             return self.look(panes, [pane for pane in read if pane in remaining])
+        if " unreaped " in listing and not self._is_nudged:
+            # tmux can miss a child's exit, and then keeps the pane as if it had failed until the next one.
+            self._is_nudged = True
+            self._run(["run-shell", "true"])
+            return self.look(panes, read)
         screen_of = dict(zip(read, screens, strict=True))
         views: dict[Pane, PaneView] = {}
-        for epoch, pane_id, pid, tab, dead, shown, modes in map(str.split, listing.splitlines()):
+        for epoch, pane_id, pid, tab, life, shown, modes in map(str.split, listing.splitlines()):
             pane = Pane("tmux", self._server, epoch, pane_id)
+            if life != "alive" and pane in screen_of:
+                screen_of[pane] = self._last_words(pane)
             # A window that is linked into several sessions is listed once for each.
             is_shown = shown == "1" or (pane in views and views[pane].is_shown)
             views[pane] = PaneView(
-                int(pid), 0, pane_id, tab, dead == "1", is_shown, screen_of.get(pane, ""), modes != "0"
+                int(pid), 0, pane_id, tab, life != "alive", is_shown, screen_of.get(pane, ""), modes != "0"
             )
         return {pane: views[pane] for pane in panes if pane in views}
 
@@ -134,6 +144,12 @@ class Tmux:
         created = self._run([*command, "-d", "-P", "-F", _ADDRESS, "sh", "-c", starter, str(start.script)])
         epoch, pane_id, server = created.rstrip("\n").split(" ", 2)
         return Pane("tmux", server, epoch, pane_id)
+
+    def _last_words(self, pane: Pane) -> str:
+        """tmux's own notice of the end pushes the first line out of sight."""
+        with suppress(ProgramFailed):
+            return self._run(["capture-pane", "-p", "-J", "-S", "-2", "-t", pane.id])
+        return ""
 
     def _session_of(self, pane: Pane) -> str:
         return self._run(["display-message", "-p", "-t", pane.id, "#{session_id}"]).strip()

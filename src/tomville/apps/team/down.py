@@ -53,6 +53,8 @@ def down(
     if bool(name) + office + agents > 1:
         raise WrongUsage("Give only one of NAME, --office and --agents.")
     ctx.store.changed()
+    if ctx.is_scratch:
+        raise Problem("no_host", "This team is scripted, so there is nothing to stop.")
     with seats.changing(ctx.ville, "team", wait=1):
         if not ctx.dry_run:
             departures.sweep(ctx)

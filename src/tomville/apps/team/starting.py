@@ -61,7 +61,12 @@ def _reuse(ctx: Context, seat: Seat) -> Outcome:
     agent = presence.of(ctx, seat.name)
     if not agent and not ctx.dry_run:
         arrivals.announce(ctx, seat, "running", hooks=False, view=view_of(seat.pane))
-    if agent and agent["presence"] == "starting" and seat.pane and not ctx.dry_run:
+    # A CLI may have shown its prompt for an instant before its question about trust.
+    is_at_the_door = agent and (
+        agent["presence"] == "starting"
+        or (agent["status"] == "blocked" and seat.owned and not agent["heard"])
+    )
+    if is_at_the_door and seat.pane and not ctx.dry_run:
         return _await_prompt(ctx, seat, "running")
     return Outcome("running")
 

@@ -1,0 +1,100 @@
+"""Agents that were started by hand."""
+
+import pytest
+
+from tests.support.ville import Ville
+from tomville.runtimes.kinds import kind_of_command
+
+
+def guests(sandbox):
+    agents = sandbox.json("status")["agents"]
+    return {agent["name"]: agent for agent in agents if agent["name"] != "boss"}
+
+
+def wait_for_guests(sandbox, *names):
+    __tracebackhide__ = True
+    return sandbox.wait_for(lambda: guests(sandbox), what=f"{names}", until=lambda seen: tuple(seen) == names)
+
+
+@pytest.fixture
+def ville(sandbox, fake_agents):
+    sandbox.init_git()
+    return Ville(sandbox, "boss=claude")
+
+
+def test_one_walks_in_gets_its_mail_keeps_its_name_and_pet_and_leaves(site, sandbox, fake_agents, ville):
+    ville.up("--no-office")
+    worktree, elsewhere = sandbox.root / "worktree", sandbox.root / "elsewhere"
+    sandbox.git("worktree", "add", "--quiet", worktree)
+    elsewhere.mkdir()
+    site.wait_for_screen(site.start_by_hand(elsewhere), "Claude Code")
+    first = site.start_by_hand()
+    wait_for_guests(sandbox, "claude")
+    second = site.start_by_hand(worktree)
+    before = wait_for_guests(sandbox, "claude", "claude2")["claude2"]
+    assert (before["pane_id"], before["cwd"], before["hooks"]) == (second, str(worktree), False)
+
+    ville.send("claude2", "welcome aboard")
+    fake_agents["unnamed"].wait_to_hear("welcome aboard")
+    site.wait_for_screen(second, "welcome aboard")
+
+    site.run(first, "/exit")
+    sandbox.tmv("keeper", "stop")
+    sandbox.tmv("keeper", "start")
+    after = wait_for_guests(sandbox, "claude2")["claude2"]
+    assert (after["sprite"], after["session"]) == (before["sprite"], before["session"])
+    assert ville.needs() == []
+
+    assert "did not start claude2" in sandbox.tmv("down", "claude2", check=False).stderr
+    sandbox.tmv("down", "--agents", "--yes")
+    assert list(guests(sandbox)) == ["claude2"]
+
+
+def test_one_that_runs_up_becomes_the_lead_and_its_pane_outlasts_down(site, sandbox, ville):
+    sandbox.install("gemini", 'echo ready; while read -r line; do eval "$line"; done')
+    pane = site.open_shell()
+    site.run(pane, "gemini")
+    site.wait_for_screen(pane, "ready")
+    shell = site.open_shell()
+    site.run(shell, "tmv status")
+    site.wait_for_screen(shell, "gemini")
+
+    site.run(pane, "tmv up --no-office")
+    site.wait_for_screen(pane, "adopted")
+    boss = ville.agent("boss")
+    assert (boss["kind"], boss["pane_id"], guests(sandbox)) == ("gemini", pane, {})
+    if site.name == "herdr":
+        assert site.agent_names() == {pane: "boss"}
+
+    (stopped,) = sandbox.json("down", "--agents", "--yes")["agents"]
+    assert (stopped["state"], stopped["detail"]) == ("stopped", "pane kept")
+    site.run(pane, "echo still $((1 + 1))")
+    site.wait_for_screen(pane, "still 2")
+
+
+def test_in_tmux_a_cli_without_its_prompt_is_nobodys_teammate(sandbox, fake_agents, ville):
+    ville.up("--no-office")
+    sandbox.install("codex", "echo thinking; sleep 600")
+    sandbox.install("gemini", "echo ready; sleep 600")
+    sandbox.wait_for_screen(sandbox.open_pane("codex", "exec", "hello"), "thinking")
+    sandbox.open_pane("gemini")
+    wait_for_guests(sandbox, "gemini")
+
+
+@pytest.mark.parametrize(
+    ("command", "kind"),
+    [
+        (("claude", "--resume"), "claude"),
+        (("/opt/node_modules/bin/claude.exe",), "claude"),
+        (("node", "--no-warnings", "/usr/lib/codex/bin/codex.js"), "codex"),
+        (("/usr/bin/python3.12", "/usr/bin/hermes"), "hermes"),
+        (("cursor-agent",), "cursor"),
+        (("cursor", "."), ""),
+        (("vim", "claude"), ""),
+        (("-bash",), ""),
+        (("sh",), ""),
+        ((), ""),
+    ],
+)
+def test_a_kind_is_told_from_a_command_line(command, kind):
+    assert kind_of_command(command) == kind
