@@ -73,6 +73,13 @@ def test_a_failed_start_is_explained_from_its_pane(sandbox, site, fake_agents):
     assert "agents.boss.args" in failure["fix"]
 
 
+def test_an_agent_with_no_hooks_is_told_how_to_get_them(sandbox, site, fake_agents):
+    Ville(sandbox, "boss=claude").up("--no-office")
+    site.start_by_hand()
+    sandbox.wait_for(lambda: len(sandbox.json("status")["agents"]) == 2)
+    assert finding(sandbox, "has no hooks")["fix"] == "quit it, then: tmv run claude, and type /resume in it"
+
+
 def test_a_question_at_the_start_is_left_to_the_user(sandbox, fake_agents):
     ville = Ville(sandbox, "boss=claude")
     fake_agents["boss"].ask_trust_at_start()

@@ -50,9 +50,12 @@ def _state(ctx: Context, agent: Agent) -> tuple[str, str]:
     if agent["presence"] in ("stopped", "crashed"):
         return _why_absent(ctx, agent)
     if agent["kind"] in HOOKED_KINDS and not agent["hooks"]:
+        seat = seats.load(ctx.ville, name)
+        # With no hook, nothing may have told us which conversation it has.
+        resuming = " --resume" if seat and seat.conversation else ", and type /resume in it"
         return (
             "has no hooks, so its status comes from its screen and its mail is never confirmed",
-            f"quit it, then: tmv run {name} --resume",
+            f"quit it, then: tmv run {name}{resuming}",
         )
     return f"is {agent['status']}" if agent["status"] != "unknown" else f"is {agent['presence']}", ""
 
