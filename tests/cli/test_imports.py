@@ -20,7 +20,7 @@ main()
 """
 COSTLY = {
     *("argparse", "asyncio", "dataclasses", "difflib", "inspect", "logging", "random", "shutil", "socket"),
-    *("subprocess", "tempfile", "textwrap", "threading", "traceback", "urllib", "uuid"),
+    *("subprocess", "tempfile", "textwrap", "threading", "tomllib", "traceback", "urllib", "uuid"),
 }
 NOT_EVERYDAY = ("tomville.tui", "tomville.world", "tomville.demo", "tomville.phone", "tomville.apps.team")
 

@@ -29,6 +29,14 @@ def test_each_source_outranks_the_next_and_is_named(monkeypatch):
     assert fps(fps=5) == (5, "option")
 
 
+def test_an_edit_applies_at_once_whatever_was_remembered_of_the_file():
+    for name, more in (("A", ""), ("B", ""), ("C", "since = 2026-01-01"), ("A", "")):
+        write_ville(f'name = "{name}"\n{more}')
+        assert [data("status")["name"] for _ in range(2)] == [name, name]
+    (find_ville().private / "parsed.json").write_text("{")
+    assert data("status")["name"] == "A"
+
+
 def test_every_default_is_valid_as_it_is_shown():
     for key, setting in SETTINGS.items():
         typed = setting.default if isinstance(setting.default, str) else shown(setting.default)

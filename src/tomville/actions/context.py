@@ -44,6 +44,8 @@ class Context:
     @cached_property
     def store(self) -> Store:
         self.require_ville()
+        if not self.dry_run:
+            self.settings.remember()
         return open_store(
             self.ville, registry.migrations(), wal=self.settings["store.wal"], create=not self.dry_run
         )

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -42,10 +41,19 @@ def read_text(path: Path) -> str:
 
 
 def parse(path: Path, text: str) -> SettingsFile:
+    return interpret(path, document_of(path, text))
+
+
+def document_of(path: Path, text: str) -> dict[str, Any]:
+    import tomllib
+
     try:
-        document = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise _broken(path, f"not valid TOML: {error}{_quoted_line(text, error)}") from None
+
+
+def interpret(path: Path, document: dict[str, Any]) -> SettingsFile:
     agents = _agent_names(path, document.get("agents", {}))
     values, unknown_keys = {}, []
     for key, value in flattened(document):

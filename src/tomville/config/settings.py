@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from tomville.base.errors import Problem, WrongUsage
-from tomville.base.files import read_record
+from tomville.base.files import read_record, write_record
 from tomville.base.names import check_name
 from tomville.base.paths import Ville, config_dir
 from tomville.base.text import suggestion
 from tomville.config.declared import SETTINGS, Setting, declaration
-from tomville.config.reading import parse, read_text, setting_of
+from tomville.config.reading import SettingsFile, document_of, interpret, read_text, setting_of
 from tomville.config.values import checked
 
 
@@ -48,8 +49,11 @@ def typed_value(key: str, value: object) -> Any:
 
 class Settings:
     def __init__(self, ville: Ville, user_file: Path, options: Mapping[str, Any]) -> None:
-        self.user = parse(user_file, read_text(user_file))
-        self.project = parse(ville.settings_file, read_text(ville.settings_file))
+        # Loading the TOML parser is a tenth of a command's cost, so what each text came to is remembered.
+        self._memory = ville.private / "parsed.json"
+        self._remembered = read_record(self._memory)
+        self._documents: dict[str, Any] = {}
+        self.user, self.project = self._read(user_file), self._read(ville.settings_file)
         self.agents = self.project.agents
         self.unconfirmed = _unconfirmed(ville, self.project.values)
         confirmed = {key: value for key, value in self.project.values.items() if key not in self.unconfirmed}
@@ -73,6 +77,20 @@ class Settings:
         """Every plain setting, then each agent's own that is set."""
         plain = [key for key in SETTINGS if "*" not in key]
         return list(dict.fromkeys([*plain, *(key for layer in self._layers.values() for key in layer)]))
+
+    def remember(self) -> None:
+        """A sandbox cannot write there and JSON has no dates. Then the files are parsed again next time."""
+        if not self._documents.keys() <= self._remembered.keys():
+            with suppress(OSError, TypeError):
+                self._memory.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                write_record(self._memory, self._documents)
+
+    def _read(self, file: Path) -> SettingsFile:
+        text = read_text(file)
+        self._documents[text] = (
+            self._remembered[text] if text in self._remembered else document_of(file, text)
+        )
+        return interpret(file, self._documents[text])
 
 
 def _unconfirmed(ville: Ville, values: dict[str, Any]) -> dict[str, Any]:

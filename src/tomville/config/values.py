@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from typing import Any
 
 from tomville.base.text import one_line
@@ -55,6 +54,10 @@ def _from_text(kind: type, text: str) -> Any:
     if kind is bool:
         return _YES_NO.get(text.lower(), text)
     try:
-        return tomllib.loads(f"list = {text}")["list"] if kind is list else float(text)
+        if kind is not list:
+            return float(text)
+        import tomllib
+
+        return tomllib.loads(f"list = {text}")["list"]
     except (ValueError, RecursionError):
         return text

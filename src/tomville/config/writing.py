@@ -9,7 +9,6 @@ from tomville.base.errors import Problem
 from tomville.base.files import read_record, write_atomically, write_record
 from tomville.base.paths import Ville
 from tomville.config.editing import with_values
-from tomville.config.editing import without_tables as without_tables
 from tomville.config.reading import read_text
 from tomville.config.settings import confirmations_file, known_setting
 
