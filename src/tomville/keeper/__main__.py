@@ -18,7 +18,8 @@ def main() -> None:
         os.setsid()
     os.chdir("/")
     keeper = Keeper(Context(Ville(Path(sys.argv[1]))))
-    signal.signal(signal.SIGTERM, lambda *_: keeper.stop())
+    for ending in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(ending, lambda *_: keeper.stop())
     try:
         keeper.run()
     except Problem as problem:

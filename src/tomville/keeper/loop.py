@@ -3,18 +3,22 @@
 import os
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 from tomville.actions import registry
 from tomville.actions.context import Context
 from tomville.actions.providers import Job, reporting_trouble
 from tomville.base import background, locks
+from tomville.base.errors import Problem
 from tomville.base.files import write_record
 from tomville.base.processes import identify
 from tomville.store import journal, troubles
 
 _POLL_SECONDS = 0.2
-_REVIEW_SECONDS = 2
+# Waking up is most of what a sleeping ville costs, so the store is asked less often once it is quiet.
+_QUIET_POLL_SECONDS = 1
+_QUIET_AFTER_SECONDS = 20
+_REVIEW_SECONDS = 4
 # Long enough to span a restart of the team or of the office.
 _LINGER_SECONDS = 10
 _RETRY_SECONDS = 2
@@ -32,6 +36,7 @@ class Keeper:
 
     def run(self) -> None:
         ville = self._ctx.ville
+        self._ctx.refresh_settings()
         self._ctx.store.changed()
         # A command that merely asks whether a keeper runs holds the lock for an instant.
         while lock := locks.acquire(background.keeper_lock(ville), wait=0.3):
@@ -39,19 +44,25 @@ class Keeper:
                 write_record(background.keeper_record(ville), identify(os.getpid())._asdict())
                 is_ours = self._serve(lock.fileno())
             # Whoever left work while the lock was still held saw a keeper, and started none.
-            if self._is_told_to_stop or not is_ours or not self._is_needed():
+            if self._is_told_to_stop or not is_ours or not self._is_needed_afresh():
                 return
 
     def _serve(self, lock: int) -> bool:
         """Returns False if the ville was removed or replaced meanwhile."""
         seq = journal.last_seq(self._ctx.store)
         workers = [_Worker(self._ctx.reopened(), job) for job in self._jobs]
-        reviewed = needed = time.monotonic()
+        reviewed = needed = stirred = time.monotonic()
         try:
             while not self._is_told_to_stop:
-                time.sleep(_POLL_SECONDS)
-                seq = self._wake_for_news(workers, seq)
-                if (now := time.monotonic()) - reviewed >= _REVIEW_SECONDS:
+                is_quiet = time.monotonic() - stirred >= _QUIET_AFTER_SECONDS
+                time.sleep(_QUIET_POLL_SECONDS if is_quiet else _POLL_SECONDS)
+                now, has_news = time.monotonic(), self._ctx.store.changed()
+                is_review_due = now - reviewed >= _REVIEW_SECONDS
+                if has_news or is_review_due or not is_quiet:
+                    self._pass_on_settings(workers)
+                if has_news:
+                    seq, stirred = self._wake_for_news(workers, seq), now
+                if is_review_due:
                     if not os.fstat(lock).st_nlink or not self._ctx.ville.exists():
                         return False
                     reviewed, needed = now, now if self._is_needed() else needed
@@ -65,16 +76,27 @@ class Keeper:
         troubles.forget_all(self._ctx.store)
         return True
 
+    def _pass_on_settings(self, workers: list["_Worker"]) -> None:
+        """While a file is broken, the jobs go on with the last good settings."""
+        before = self._ctx.settings
+        with reporting_trouble(self._ctx, "settings"):
+            self._ctx.refresh_settings()
+        if self._ctx.settings is not before:
+            for worker in workers:
+                worker.wake(for_settings=True)
+
     def _wake_for_news(self, workers: list["_Worker"], seq: int) -> int:
-        store = self._ctx.store
-        if not store.changed():
-            return seq
         # Only the types are read, so that an event that is damaged cannot end the keeper.
-        latest = {row[0]: row[1] for row in store.rows(_NEWS, seq)}
+        latest = {row[0]: row[1] for row in self._ctx.store.rows(_NEWS, seq)}
         for worker in workers:
             if latest.keys() & worker.job.wakes_on:
                 worker.wake()
         return int(max(latest.values(), default=seq))
+
+    def _is_needed_afresh(self) -> bool:
+        with suppress(Problem, OSError):
+            self._ctx.refresh_settings()
+        return self._is_needed()
 
     def _is_needed(self) -> bool:
         for job in self._jobs:
@@ -92,10 +114,11 @@ class _Worker(threading.Thread):
         self.job = job
         self._ctx = ctx
         self._bell = threading.Event()
-        self._is_dismissed = False
+        self._is_dismissed = self._has_old_settings = False
         self.start()
 
-    def wake(self) -> None:
+    def wake(self, *, for_settings: bool = False) -> None:
+        self._has_old_settings |= for_settings
         self._bell.set()
 
     def dismiss(self) -> None:
@@ -106,9 +129,10 @@ class _Worker(threading.Thread):
         with closing(self._ctx) as ctx:
             while not self._is_dismissed:
                 pause: float = _RETRY_SECONDS
-                # Apart, so that the job goes on with the last good settings while a file is broken.
-                with reporting_trouble(ctx, "settings"):
-                    ctx.refresh_settings()
+                if self._has_old_settings:
+                    self._has_old_settings = False
+                    with suppress(Problem, OSError):
+                        ctx.refresh_settings()
                 with reporting_trouble(ctx, self.job.name):
                     pause = self.job.step(ctx)
                 if self._bell.wait(pause):

@@ -1,0 +1,68 @@
+"""The keeper as a process: who starts it, and that there is only one."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.ville import Ville
+
+
+def running_keeper(sandbox):
+    return sandbox.wait_for(lambda: sandbox.json("keeper", "status")["pid"], what="a keeper")
+
+
+def test_of_many_that_start_at_once_one_stays_and_a_killed_one_is_replaced(sandbox):
+    ville = Ville(sandbox)
+    ville.hook("ann", "SessionStart.startup")
+    running_keeper(sandbox)
+    sandbox.tmv("keeper", "stop")
+
+    rivals = [sandbox.spawn(sys.executable, "-m", "tomville.keeper", sandbox.project) for _ in range(4)]
+    sandbox.wait_for(lambda: [rival.poll() for rival in rivals], until=lambda ends: ends.count(0) == 3)
+    (winner,) = (rival for rival in rivals if rival.poll() is None)
+    assert running_keeper(sandbox) == winner.pid
+
+    winner.send_signal(signal.SIGKILL)
+    winner.wait()
+    ville.hook("ann", "UserPromptSubmit")
+    assert running_keeper(sandbox) != winner.pid
+
+
+def test_an_agents_commands_never_start_it_and_the_owners_do_when_they_leave_it_work(sandbox):
+    ville = Ville(sandbox)
+    log = ville.private / "keeper.log"
+    ville.send("ann", "for a stopped agent")
+    assert not log.exists()
+    ville.hook("ann", "SessionStart.startup")
+    running_keeper(sandbox)
+    sandbox.tmv("keeper", "stop")
+    log.unlink()
+
+    for command in (
+        ["send", "ann", "hi"],
+        ["status"],
+        ["inbox"],
+        ["task", "new", "Work"],
+        ["keeper", "start"],
+    ):
+        sandbox.tmv(*command, env={"TOMVILLE_AGENT": "boss"}, check=command[0] != "keeper")
+    sandbox.tmv("send", "ann", "only trying", "--dry-run")
+    # Whoever starts a keeper opens its log first.
+    assert not log.exists()
+
+    ville.send("ann", "hello")
+    running_keeper(sandbox)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_one_that_a_hook_starts_is_detached_and_is_no_agent(sandbox):
+    Ville(sandbox).hook("ann", "SessionStart.startup", pid=os.getpid())
+
+    keeper = running_keeper(sandbox)
+
+    environment = Path(f"/proc/{keeper}/environ").read_text()
+    assert ("TOMVILLE_AGENT" in environment, "CLAUDE_PID" in environment) == (False, False)
+    assert os.getsid(keeper) == keeper
