@@ -1,5 +1,7 @@
 """The rows that the fake agent draws, after the screens in `captures/claude`."""
 
+import re
+
 _SPINNER = "·✢✳✶✻✽"
 _GREY, _DIM, _REVERSE, _PLAIN = "\x1b[38;5;244m", "\x1b[2m", "\x1b[7m", "\x1b[0m"
 
@@ -38,6 +40,8 @@ def dialog_rows(kind: str, width: int) -> list[str]:
 def prompt_rows(draft: str, suggestion: str, spin: int | None, width: int) -> list[str]:
     """The input box and the footer. `spin` is the spinner's frame while the agent works."""
     cursor = f"{_REVERSE} {_PLAIN}"
+    # Long lines wrap, leaving room for the prompt mark and the cursor.
+    draft = re.sub(f"(.{{{max(width - 3, 1)}}})(?=.)", r"\1\n", draft)
     content = f"{_DIM}{suggestion}{_PLAIN}" if suggestion and not draft else draft + cursor
     # The real CLI puts a no-break space after its prompt mark.
     box = [_rule(width), *f"❯\xa0{content}".replace("\n", "\n  ").split("\n"), _rule(width)]

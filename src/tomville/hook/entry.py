@@ -51,7 +51,9 @@ def _ville_of(event: HookEvent) -> Ville:
 def _log(ville: Ville, error: BaseException) -> None:
     from tomville.base.clock import stamp
 
-    with suppress(OSError, ValueError), (ville.private / "hook.log").open("a", encoding="utf-8") as log:
-        if log.tell() > _LOG_BYTES:
-            log.truncate(0)
-        log.write(f"{stamp()} {type(error).__name__}: {error}\n")
+    with suppress(OSError, ValueError):
+        ville.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with (ville.private / "hook.log").open("a", encoding="utf-8") as log:
+            if log.tell() > _LOG_BYTES:
+                log.truncate(0)
+            log.write(f"{stamp()} {type(error).__name__}: {error}\n")

@@ -29,6 +29,10 @@ def handle(ctx: Context, kind: str, event: HookEvent) -> int:
             reports.observe(ctx, name, event, is_asking=is_asking)
         if event.name == "UserPromptSubmit":
             keyless.confirm(ctx, name, event.prompt)
+    if event.name == "PreToolUse" and "prompt" in event.command:
+        from tomville.apps.messages import overheard
+
+        overheard.log_prompts(ctx, name, event.command)
     if event.name != "SessionEnd":
         ctx.start_keeper()
     if asked:

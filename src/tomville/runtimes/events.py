@@ -25,6 +25,12 @@ class HookEvent(NamedTuple):
     running_subagents: list[str]
     running_shells: int
 
+    @property
+    def command(self) -> str:
+        """The shell command that the tool runs; empty for any other tool."""
+        command = (self.tool_input or {}).get("command")
+        return command if self.tool == "Bash" and isinstance(command, str) else ""
+
 
 def read_event(payload: dict[str, Any]) -> HookEvent:
     def text(*keys: str) -> str:

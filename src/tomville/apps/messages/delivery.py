@@ -7,7 +7,7 @@ import time
 from typing import NamedTuple
 
 from tomville.actions.context import Context
-from tomville.apps.agents import presence
+from tomville.apps.agents import presence, sight
 from tomville.apps.messages import bell, keyless, mailbox, typist
 from tomville.base import locks
 from tomville.hosts import seats
@@ -30,7 +30,7 @@ class Courier:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._draft = ""
+        self._draft: str | None = ""
         self._draft_changed_at = 0.0
 
     def attempt(self, ctx: Context) -> None:
@@ -60,14 +60,12 @@ class Courier:
         view = typist.own_view(seat)
         if not view:
             return _Obstacle(f"{name} does not have its pane's keyboard")
-        reading = screens.read(seat.kind, view.screen)
+        reading = sight.read(seat.kind, view)
         if reading.state == "dialog":
             return _Obstacle(f"{name} is waiting at a dialog")
         if view.is_covered:
             return _Obstacle(f"{name}'s pane is scrolled back", keyless=True)
-        if not screens.can_read(seat.kind):
-            return None
-        if reading.draft is None:
+        if reading.draft is None and screens.can_read(seat.kind):
             return _Obstacle(f"{name} shows no input box")
         if reading.draft != self._draft:
             self._draft, self._draft_changed_at = reading.draft, time.monotonic()

@@ -8,6 +8,7 @@ from tomville.actions.providers import Job, reporting_trouble
 from tomville.apps.agents import presence
 from tomville.apps.messages import keyless, mailbox
 from tomville.apps.messages.delivery import Courier, reads_inbox_only
+from tomville.apps.messages.guess import Guesser
 
 _RETRY_SECONDS = 1
 _INBOX_ONLY_SECONDS = 10
@@ -57,4 +58,5 @@ JOBS = [
     ),
     # Apart, so that a copy that cannot be made holds up no mail.
     Job("mail copy", _write_copy, wakes_on=("message.sent",)),
+    Job("timing guess", Guesser().step, wakes_on=("agent.status",)),
 ]

@@ -137,7 +137,7 @@ def hold(ctx: Context, recipient: str, reason: str, *, wake: bool = False) -> No
 
 def write_copy(ctx: Context) -> None:
     def line_for(event: journal.Event) -> Message | None:
-        if "copy" in event:
+        if isinstance(event.get("copy"), dict):
             # Another app's event that belongs in the conversation, such as the owner's decision.
             return {"time": event["time"], **event["copy"]}
         if event["type"] != "message.sent":

@@ -64,15 +64,20 @@ def send(
 
 def _wait(ctx: Context, message: Message, until: Until, timeout_ms: int) -> Message:
     deadline = time.monotonic() + timeout_ms / 1000
+    has_reacted = False
     while True:
         with ctx.store.transaction(writes=False):
             message = mailbox.find(ctx, mailbox.number_of(message["id"]))
             agent = presence.of(ctx, message["to"])
         status = agent["status"] if agent else None
-        if message["state"] == "delivered" and (until == "delivered" or status != "working"):
+        # An agent with no hooks confirms nothing, so the turn that it then takes has to do.
+        if agent and not agent["hooks"] and message["state"] == "unconfirmed":
+            has_reacted = has_reacted or status not in presence.BETWEEN_TURNS
+        has_it = has_reacted or message["state"] == "delivered"
+        if has_it and (until == "delivered" or status != "working"):
             return message | {"agent_status": status}
         if time.monotonic() >= deadline:
-            still = f", and {message['to']} is still working" if message["state"] == "delivered" else ""
+            still = f", and {message['to']} is still working" if has_it else ""
             raise Problem(
                 "timeout",
                 f"Stopped waiting after {timeout_ms} ms. {_sent_text(message)}{still}. Do not send it again.",

@@ -7,9 +7,10 @@ import time
 from contextlib import suppress
 
 from tomville.actions.context import Context
-from tomville.apps.agents import presence
+from tomville.apps.agents import presence, sight
 from tomville.apps.messages import mailbox
 from tomville.hosts.choice import host_of, view_of
+from tomville.hosts.herdr import Herdr
 from tomville.hosts.panes import Pane, PaneRefused, PaneView
 from tomville.hosts.seats import Seat
 from tomville.runtimes import screens
@@ -25,17 +26,20 @@ _CONFIRM_SECONDS = 5
 def own_view(seat: Seat) -> PaneView | None:
     """None unless the pane is still there and the agent itself would get what is typed into it."""
     view = view_of(seat.pane)
-    is_its_own = view and not view.has_exited and seat.process and seat.process.is_in_foreground_of(view.pid)
-    return view if is_its_own else None
+    return view if view and seat.has_keyboard(view) else None
 
 
 def type_message(ctx: Context, seat: Seat, pane: Pane, number: int, text: str) -> None:
     """Whatever comes between leaves the message unconfirmed, and so in the agent's inbox."""
     with suppress(PaneRefused):
+        if pane.host == "herdr" and not screens.can_read(seat.kind):
+            # herdr knows this CLI's dialogs, and we do not.
+            Herdr(pane.server).prompt(pane, "".join(screens.paste_pieces(seat.kind, text)))
+            return
         # The space closes the picker that a last word such as $NAME or @file opens, which would eat Enter.
         for piece in screens.paste_pieces(seat.kind, text + " "):
             # A shell that has got its pane back would run the rest.
-            if not seat.process or not seat.process.is_in_foreground_of(seat.process.pid):
+            if not (seat.process.is_in_foreground_of(seat.process.pid) if seat.process else own_view(seat)):
                 return
             host_of(pane).paste(pane, [piece])
         if _submit(ctx, seat, pane, text):
@@ -50,7 +54,7 @@ def _submit(ctx: Context, seat: Seat, pane: Pane, text: str) -> bool:
         view, agent = own_view(seat), presence.of(ctx, seat.name)
         if not view or not agent:
             break
-        reading = screens.read(seat.kind, view.screen)
+        reading = sight.read(seat.kind, view)
         is_in_box = screens.is_only(reading.draft or "", text)
         if pressed_at and not is_in_box:
             return True
