@@ -44,6 +44,7 @@ APPS = (
         {"send": "send", "inbox": "read", "conversation": "read", "channel": "channels"},
         ("004_messages.sql",),
     ),
+    App("pets", "Dress up", {"pets": "actions", "avatar": "avatar", "theme": "themes"}),
     App(
         "system",
         "Inspect and adjust",

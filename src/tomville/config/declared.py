@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from tomville.base.names import NAME_RULE
 
+SHAPES = ("lead", "pipeline", "pair", "fanout", "peers")
 PLACES = ("here", "worktree", "tab", "pane")
 _NAME = (r"([a-z][a-z0-9_-]{0,31})?", NAME_RULE)
 
@@ -64,7 +65,8 @@ SETTINGS = {
         ["secretary", "lead"], "The agents and roles that may write to the chat.", of_ville=True, guarded=True
     ),
     "store.wal": Setting(True, "Use SQLite's WAL. Turn it off on NFS and WSL drives.", of_ville=True),
-    "team.shape": Setting("lead", "How the team works together.", ("lead",), of_ville=True),
+    "team.shape": Setting("lead", "How the team works together.", SHAPES, of_ville=True),
+    "team.stages": Setting([], "A pipeline's agents, in order. Empty: all, as listed.", of_ville=True),
     "team.lead": Setting("", "The lead. Empty: the first agent.", form=_NAME, of_ville=True),
     "team.open_messaging": Setting(False, "Let workers write to one another.", of_ville=True),
     "board.source": Setting("local", "Where the board is mirrored. Only `local` is built.", of_ville=True),

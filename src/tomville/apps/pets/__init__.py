@@ -1,0 +1,1 @@
+"""Pets, avatars and themes, as commands."""

@@ -1,0 +1,1 @@
+"""List, draw, check and add pets."""

@@ -1,0 +1,1 @@
+"""Draw the pet that a DNA gives."""

@@ -1,0 +1,1 @@
+"""Preview the colour themes."""
