@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.support.fake_team import start_fakes
 from tests.support.ville import Ville
 from tomville.actions.context import scratch
 from tomville.apps.agents import presence
@@ -41,6 +42,27 @@ def test_a_direct_prompt_to_a_teammate_is_logged_and_never_delivered(sandbox):
     assert ville.hook("ann", "Stop") == ""
     assert (sandbox.json("inbox", "--as", "ann"), ville.agent("ann")["unread"]) == ([], 0)
     assert {message["state"] for message in sandbox.json("conversation", "ann")} == {"logged"}
+
+
+def test_in_herdr_a_prompt_is_logged_or_else_guessed_but_never_both(sandbox, fake_agents, herdr_site):
+    ville = start_fakes(sandbox, fake_agents, "boss", "ann")
+    fake_agents["boss"].stay_working()
+    ville.send("boss", "keep busy", "--until", "delivered", "--timeout", "60000")
+    ann, command = fake_agents["ann"], f"herdr agent prompt {ville.pane('ann')} overheard"
+
+    ville.hook("boss", "PreToolUse.Bash", tool_input={"command": command})
+    for text in ("overheard", "out of sight"):
+        ann.wait_until("idle")
+        herdr_site.call("agent.prompt", target="ann", text=text)
+        sandbox.wait_for(lambda: ann.hooks, until=lambda ran, text=text: text in str(ran))
+
+    history = sandbox.wait_for(
+        lambda: sandbox.json("conversation", "ann"), until=lambda messages: messages[-1]["via"] == "guess"
+    )
+    assert [(message["from"], message["via"]) for message in history[1:]] == [
+        ("boss", "hook"),
+        ("?", "guess"),
+    ]
 
 
 class Team:
