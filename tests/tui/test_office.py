@@ -119,7 +119,7 @@ def test_a_screen_too_small_for_the_room_still_lists_the_team(ville_of):
     assert "LOUNGE" not in shown
 
 
-def test_a_sleeping_office_changes_once_a_second_and_shows_news_on_the_next_tick(ville_of):
+def test_a_sleeping_office_changes_every_two_seconds_and_shows_news_on_the_next_tick(ville_of):
     ville = ville_of("idle_sleep_seconds = 0", boss="idle", ann="idle")
     office = Office(ville.ctx, 140, 40)
     screen(office)
@@ -127,7 +127,7 @@ def test_a_sleeping_office_changes_once_a_second_and_shows_news_on_the_next_tick
     for _ in range(80):
         office.tick(0.125)
         changed += bool(office.changes())
-    assert changed == 10
+    assert changed == 5
     ville["ann"].become("blocked", "may I?")
     assert "may I?" in screen(office)
 

@@ -36,7 +36,7 @@ class Viewer:
         return self.pause() if pause else self
 
     def pause(self):
-        for _ in range(7):
+        for _ in range(8):
             self.office.tick(0.1)
         return self
 

@@ -42,10 +42,10 @@ def test_an_idle_pet_strolls_in_the_lounge_and_then_sleeps():
     assert figure(world, "boss").pose == "sleeping"
 
 
-def test_a_sleeping_office_needs_one_frame_a_second_and_wakes_at_once():
+def test_a_sleeping_office_needs_one_frame_in_two_seconds_and_wakes_at_once():
     world = world_of(boss="idle", ann="idle")
     world.advance(100)
-    assert seconds_unchanged(world) == 1
+    assert seconds_unchanged(world) == 2
     change(world, "ann", status="working")
     assert seconds_unchanged(world) == 0
 

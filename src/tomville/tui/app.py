@@ -21,6 +21,7 @@ from tomville.actions.perform import perform
 from tomville.base.errors import Problem
 from tomville.tui.keys import KEYS
 from tomville.tui.look import Record
+from tomville.tui.lookout import looking_out
 from tomville.tui.office import Office
 from tomville.tui.slow_actions import SlowActions
 from tomville.tui.view import CanvasView
@@ -52,6 +53,7 @@ class OfficeApp(App[str]):
         self._view = CanvasView(self.office.canvas, colours)
         self._slow_actions = SlowActions(ctx, lambda outcome: self.call_later(self._hear, outcome))
         self._last_tick = time.monotonic()
+        self._tick_is_due = asyncio.Event()
 
     @property
     def is_starting_agents(self) -> bool:
@@ -192,19 +194,29 @@ class OfficeApp(App[str]):
         self._show()
 
     async def _keep_time(self) -> None:
-        """Sleeps from frame to frame. Ticks that were missed are dropped, not made up for."""
-        while True:
-            await asyncio.sleep(self.office.seconds_to_next_tick())
-            now = time.monotonic()
-            self.office.tick(now - self._last_tick)
-            self._last_tick = now
-            self._show()
+        """Sleeps until the next frame or change. Ticks that were missed are dropped, not made up for."""
+        loop = asyncio.get_running_loop()
+        with looking_out(self._ville, lambda: loop.call_soon_threadsafe(self._tick_is_due.set)):
+            while True:
+                timer = loop.call_later(self.office.seconds_to_next_tick(), self._tick_is_due.set)
+                await self._tick_is_due.wait()
+                timer.cancel()
+                self._tick_is_due.clear()
+                now = time.monotonic()
+                self.office.tick(now - self._last_tick)
+                self._last_tick = now
+                self._paint()
 
     def _tell(self, text: str) -> None:
         self.office.tell(text)
         self._show()
 
     def _show(self) -> None:
+        """After a key or an outcome, which may have opened a dialog or brought the next frame nearer."""
+        self._paint()
+        self._tick_is_due.set()
+
+    def _paint(self) -> None:
         if self._view.is_attached:
             self._view.show(self.office.canvas, self.office.changes())
 

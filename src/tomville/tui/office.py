@@ -33,9 +33,8 @@ _FRAME_RATES = (5, 10, 15, 30)
 _NOTICE_SECONDS = 6.0
 _ROOM_FOR_A_SHEET = 84
 
-# How often the store is asked whether anything changed, however still the picture is.
-_POLL_SECONDS = 0.1
-_SLEEPY_POLL_SECONDS = 0.15
+# A dialog keeps time, however still the picture is.
+_SHEET_TICK_SECONDS = 0.1
 # Ages, and messages that have waited too long, change with no event to say so.
 _RECHECK_SECONDS = 30.0
 _RETRY_SECONDS = 2.0
@@ -92,8 +91,9 @@ class Office:
         return self.canvas.settle()
 
     def seconds_to_next_tick(self) -> float:
-        poll = _SLEEPY_POLL_SECONDS if self.world.all_asleep else _POLL_SECONDS
-        return max(0.001, min(poll, self._next_frame - self.world.now))
+        """Unless the ville changes first."""
+        to_frame = max(0.001, self._next_frame - self.world.now)
+        return min(to_frame, _SHEET_TICK_SECONDS) if self.sheet else to_frame
 
     def resize(self, width: int, height: int) -> None:
         if (width, height) != (self._screen.width, self._screen.height):

@@ -8,7 +8,7 @@ from tomville.world.world import World
 
 # Seconds between the frames of a pet that stays in one place, and of one that sleeps.
 BEAT = 0.4
-SLEEPING_BEAT = 1.0
+SLEEPING_BEAT = 2.0
 
 Pose = Literal["standing", "walking", "typing", "jumping", "sleeping"]
 

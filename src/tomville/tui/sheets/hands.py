@@ -7,7 +7,7 @@ _LONGEST_TICK = 0.2
 
 class Hands:
     def __init__(self) -> None:
-        self._still_for = 0.0
+        self._still_for, self._just_moved = 0.0, True
         # Whether they have been still at any time since the dialog opened.
         self.have_paused = False
 
@@ -16,8 +16,10 @@ class Hands:
         return self._still_for >= STILL_SECONDS
 
     def rest(self, seconds: float) -> None:
-        self._still_for += min(seconds, _LONGEST_TICK)
+        # The tick in which they moved counts for nothing.
+        self._still_for += 0 if self._just_moved else min(seconds, _LONGEST_TICK)
+        self._just_moved = False
         self.have_paused |= self.are_still
 
     def move(self) -> None:
-        self._still_for = 0
+        self._still_for, self._just_moved = 0, True
