@@ -14,11 +14,10 @@ from tomville.base.files import write_record
 from tomville.base.processes import identify
 from tomville.store import journal, troubles
 
-_POLL_SECONDS = 0.2
-# Waking up is most of what a sleeping ville costs, so the store is asked less often once it is quiet.
-_QUIET_POLL_SECONDS = 1
+# Waking up is most of what a sleeping ville costs, so the keeper slows down once the journal is quiet.
+_POLL_SECONDS, _QUIET_POLL_SECONDS = 0.2, 1
+_REVIEW_SECONDS, _QUIET_REVIEW_SECONDS = 2, 10
 _QUIET_AFTER_SECONDS = 20
-_REVIEW_SECONDS = 4
 # Long enough to span a restart of the team or of the office.
 _LINGER_SECONDS = 10
 _RETRY_SECONDS = 2
@@ -56,12 +55,12 @@ class Keeper:
             while not self._is_told_to_stop:
                 is_quiet = time.monotonic() - stirred >= _QUIET_AFTER_SECONDS
                 time.sleep(_QUIET_POLL_SECONDS if is_quiet else _POLL_SECONDS)
-                now, has_news = time.monotonic(), self._ctx.store.changed()
-                is_review_due = now - reviewed >= _REVIEW_SECONDS
-                if has_news or is_review_due or not is_quiet:
+                now, has_changed = time.monotonic(), self._ctx.store.changed()
+                is_review_due = now - reviewed >= (_QUIET_REVIEW_SECONDS if is_quiet else _REVIEW_SECONDS)
+                if has_changed or is_review_due:
                     self._pass_on_settings(workers)
-                if has_news:
-                    seq, stirred = self._wake_for_news(workers, seq), now
+                if has_changed and (latest := self._wake_for_news(workers, seq)) != seq:
+                    seq, stirred = latest, now
                 if is_review_due:
                     if not os.fstat(lock).st_nlink or not self._ctx.ville.exists():
                         return False
@@ -114,7 +113,7 @@ class _Worker(threading.Thread):
         self.job = job
         self._ctx = ctx
         self._bell = threading.Event()
-        self._is_dismissed = self._has_old_settings = False
+        self._is_dismissed = self._has_old_settings = self._was_well = False
         self.start()
 
     def wake(self, *, for_settings: bool = False) -> None:
@@ -128,12 +127,23 @@ class _Worker(threading.Thread):
     def run(self) -> None:
         with closing(self._ctx) as ctx:
             while not self._is_dismissed:
-                pause: float = _RETRY_SECONDS
                 if self._has_old_settings:
                     self._has_old_settings = False
                     with suppress(Problem, OSError):
                         ctx.refresh_settings()
-                with reporting_trouble(ctx, self.job.name):
-                    pause = self.job.step(ctx)
-                if self._bell.wait(pause):
+                if self._bell.wait(self._round(ctx)):
                     self._bell.clear()
+
+    def _round(self, ctx: Context) -> float:
+        """Returns the pause. A good round after a good round has nothing to report, and spares the store."""
+        try:
+            pause = self.job.step(ctx)
+        except Exception:  # noqa: BLE001
+            self._was_well = False
+            with reporting_trouble(ctx, self.job.name):
+                raise
+            return _RETRY_SECONDS
+        if not self._was_well:
+            with reporting_trouble(ctx, self.job.name):
+                self._was_well = True
+        return pause
