@@ -62,8 +62,9 @@ async def test_f_s_and_t_change_the_picture_and_are_saved(ville_of):
     async with OfficeApp(ville.ctx).run_test(size=SIZE) as pilot:
         await pilot.press("f", "S")
         await pilot.click(offset=await sees(pilot, "night"))
-        for text in ("15 fps", "=^^=", "game-boy"):
+        for text in ("15 fps", "ascii", "game-boy"):
             await sees(pilot, text)
+        assert "🐱" not in "".join(lines(pilot.app))
     ville.other.refresh_settings()
     assert [ville.other.settings[key] for key in ("fps", "style", "theme")] == [15, "ascii", "game-boy"]
 
