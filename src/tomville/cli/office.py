@@ -58,7 +58,7 @@ def _play_demo(user: Context) -> None:
 
     with (
         tempfile.TemporaryDirectory(prefix="tomville-demo-") as folder,
-        closing(scratch(Path(folder), script.VILLE_TOML)) as ctx,
+        closing(scratch(Path(folder), script.ville_toml(user.options.get("team.shape", "lead")))) as ctx,
     ):
         ctx.options = {key: user.settings[key] for key in _LOOKS} | dict(user.options)
         ctx.refresh_settings()

@@ -48,6 +48,12 @@ class Actor:
             presence.arrive(self._ctx, self.name, self._kind)
             self.become(status)
 
+    def newcomer(self, kind: str) -> "Actor":
+        self.do("config set", key=f"agents.{kind}.kind", value=kind)
+        guest = Actor(self._ctx, kind, kind)
+        guest.arrive("idle")
+        return guest
+
     def leave(self, *, crashed: bool = False) -> None:
         presence.leave(self._ctx, self.name, "crashed" if crashed else "stopped")
 
@@ -63,3 +69,10 @@ class Actor:
         for tool in tools:
             presence.note_tool(self._ctx, self.name, tool)
             yield seconds / len(tools)
+
+    def delegate(self, seconds: float, *, helpers: int) -> Strand:
+        yield from self.work(seconds / 4, "Read")
+        presence.note_background(self._ctx, self.name, helpers, 0)
+        yield from self.work(seconds / 2, "Agent")
+        presence.note_background(self._ctx, self.name, 0, 0)
+        yield from self.work(seconds / 4, "Bash")

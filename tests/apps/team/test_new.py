@@ -85,7 +85,7 @@ def test_workers_get_tabs_without_git_and_a_warning_without_a_commit(sandbox):
         (["--yes", "--agent", "../boss=claude"], "name"),
         (["--yes", "--agent", "test=claude"], "your name"),
         (["--yes", "--agent", "a=claude", "--agent", "a=codex"], "Two agents"),
-        (["--yes", "--agent", "a=claude", "--agent", "b=codex:here"], "Only the lead"),
+        (["--yes", "--agent", "a=claude", "--agent", "b=codex:here"], "Only the first agent"),
     ],
 )
 def test_wrong_usage_writes_nothing(sandbox, arguments, cause):

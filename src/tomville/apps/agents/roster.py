@@ -3,6 +3,7 @@
 from typing import Any
 
 from tomville.actions.context import Context
+from tomville.apps.agents import shapes
 from tomville.base.errors import Problem
 from tomville.runtimes.kinds import KINDS, kind_in_name
 
@@ -23,12 +24,6 @@ _NEVER_RAN = {
     "tab_id": "",
     "cwd": "",
 }
-
-
-def role_of(ctx: Context, name: str) -> str:
-    if name == ctx.lead:
-        return "lead"
-    return "secretary" if ctx.settings[f"agents.{name}.role"] == "secretary" else "worker"
 
 
 def configured_kind(ctx: Context, name: str) -> str:
@@ -55,7 +50,7 @@ def team(ctx: Context) -> list[Agent]:
         row = rows.get(name, _NEVER_RAN)
         kind = row["kind"] if row["presence"] != "stopped" else configured_kind(ctx, name)
         state = {key: row[key] for key in _NEVER_RAN} | {"hooks": bool(row["hooks"])}
-        agents.append({"name": name, "kind": kind, "role": role_of(ctx, name)} | state)
+        agents.append({"name": name, "kind": kind, "role": shapes.role_of(ctx, name)} | state)
     return agents
 
 

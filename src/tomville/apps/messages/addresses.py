@@ -2,6 +2,7 @@
 
 from tomville.actions import callers
 from tomville.actions.context import Context
+from tomville.apps.agents import shapes
 from tomville.base.errors import Problem
 from tomville.base.names import UNKNOWN, check_name
 
@@ -40,7 +41,7 @@ def shown(ctx: Context, stored: str) -> str:
 def check_may_write(ctx: Context, recipient: str) -> None:
     is_worker = not ctx.by_owner and ctx.caller not in (ctx.lead, UNKNOWN)
     to_worker = recipient not in (OWNER, ctx.lead) and not recipient.startswith(CHANNEL)
-    if is_worker and to_worker and ctx.lead and not ctx.settings["team.open_messaging"]:
+    if is_worker and to_worker and shapes.lead_of(ctx) and not ctx.settings["team.open_messaging"]:
         raise Problem(
             "not_allowed",
             f"A worker writes only to the lead ({ctx.lead}), the owner ({ctx.owner}) and channels. "

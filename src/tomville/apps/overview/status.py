@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import Bare, action
-from tomville.apps.agents import presence, roster
+from tomville.apps.agents import presence, roster, shapes
 from tomville.apps.messages import mailbox
 from tomville.apps.overview import needs
 from tomville.apps.overview.status_text import open_tasks, status_text
@@ -17,6 +17,7 @@ from tomville.apps.tasks import board
 from tomville.art.pets import PETS, default_pet
 from tomville.base import environment
 from tomville.base.errors import Problem
+from tomville.base.names import branch_of
 from tomville.store import journal, troubles
 
 Snapshot = dict[str, Any]
@@ -75,7 +76,8 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
             "name": ctx.settings["name"] or ctx.ville.root.name,
             "owner": ctx.owner,
             "shape": ctx.settings["team.shape"],
-            "lead": ctx.lead,
+            "lead": shapes.lead_of(ctx),
+            "stages": shapes.stages_of(ctx),
             "seq": journal.last_seq(store),
             "agents": agents,
             "cards": board.open_cards(store, MOST_CARDS, only),
@@ -110,6 +112,8 @@ def _extras(ctx: Context, name: str) -> dict[str, Any]:
     card = board.card_in_hand(ctx.store, name)
     return _HOST_KEYS | {
         "task": card["id"] if card else None,
+        "partner": shapes.partner_of(ctx, name),
+        "branch": branch_of(name) if ctx.settings[f"agents.{name}.place"] == "worktree" else "",
         "sprite": _pet_of(ctx, name),
         "color": ctx.settings[f"pets.{name}.color"],
     }

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from tomville.actions import callers, registry
 from tomville.actions.context import Context
 from tomville.actions.declare import action
-from tomville.apps.agents import departures, discovery, presence, roster
+from tomville.apps.agents import departures, discovery, presence, roster, shapes
 from tomville.apps.messages import bell
 from tomville.apps.team import panes, worktrees
 from tomville.base import background
@@ -19,7 +19,7 @@ from tomville.hosts.seats import Seat
 
 Report = dict[str, Any]
 
-_ORDER = ("worker", "secretary", "lead")
+_LAST = {"secretary": 1, "lead": 2}
 _WARNINGS = {"working": "busy", "blocked": "waiting for an answer"}
 _OFFICE_EXIT_SECONDS = 3
 
@@ -81,7 +81,7 @@ def _one_agent(ctx: Context, name: str) -> Seat:
 
 
 def _whole_team(ctx: Context) -> list[Seat]:
-    names = sorted(ctx.settings.agents, key=lambda name: _ORDER.index(roster.role_of(ctx, name)))
+    names = sorted(ctx.settings.agents, key=lambda name: _LAST.get(shapes.role_of(ctx, name), 0))
     team = [seat for name in names if (seat := seats.load(ctx.ville, name))]
     not_stopped = {agent["name"] for agent in roster.team(ctx) if agent["presence"] != "stopped"}
     return [

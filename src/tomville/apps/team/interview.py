@@ -18,20 +18,35 @@ from tomville.runtimes.kinds import kind_in_name
 _SECRETARY = Member("secretary", "claude", "tab", model="haiku", role="secretary")
 _NO_ADDRESS = "-"
 _PLACES = """\
-The first agent is the lead, and the others are its workers. Each has a place:
-  here      the pane that you run `tmv up` from, if an agent runs there (the lead only)
+Each agent has a place:
+  here      the pane that you run `tmv up` from, if an agent runs there (the first agent only)
   worktree  a git worktree on a branch of its own, in a new tab
   tab       a new tab in the project's folder
-  pane      a split beside the lead"""
+  pane      a split beside the first agent"""
+_SHAPES = """\
+  lead      one agent hands out the work and merges it
+  pipeline  each agent does one step, and passes the card on
+  pair      one writes and the other reviews
+  fanout    a lead splits a job over parallel branches
+  peers     equals, who take cards from the board"""
 
 
-def ask_team(ctx: Context, defaults: list[Member]) -> list[Member]:
+def ask_shape(ctx: Context, default: str) -> str:
+    ctx.dialogue.tell(_SHAPES)
+    return _ask_word(ctx, "The team's shape:", default, lambda shape: typed_value("team.shape", shape))
+
+
+def ask_team(ctx: Context, shape: str) -> list[Member]:
     ctx.dialogue.tell(_PLACES)
-    count = int(_ask(ctx, "How many agents?", str(len(defaults)), _check_count))
+    defaults = plan.default_team(ctx, shape)
+    count = int(_ask(ctx, "How many agents?", str(len(defaults)), lambda count: _check_count(shape, count)))
     team: list[Member] = []
     for position in range(count):
-        worker = defaults[-1]._replace(name=_free_name(ctx, defaults[-1].kind, team))
-        team.append(_ask_member(ctx, worker if position else defaults[0], team))
+        default = defaults[min(position, len(defaults) - 1)]
+        if position >= len(defaults) or any(member.name == default.name for member in team):
+            default = default._replace(name=_free_name(ctx, default.kind, team))
+        default = default._replace(place=plan.default_place(ctx, shape, position))
+        team.append(_ask_member(ctx, _title(shape, position), default, team))
     has_room = count < limits.AGENTS and _SECRETARY.name not in (ctx.owner, *(member.name for member in team))
     if has_room and ctx.dialogue.confirm(
         "Add a secretary (Claude Haiku) to file cards and sum work up?", default=False
@@ -60,8 +75,15 @@ def _free_name(ctx: Context, kind: str, team: list[Member]) -> str:
     return next(name for number in itertools.count(1) if (name := f"{kind}{number}") not in taken)
 
 
-def _ask_member(ctx: Context, default: Member, team: list[Member]) -> Member:
-    title = f"Worker {len(team)}" if team else "The lead"
+def _title(shape: str, position: int) -> str:
+    return {
+        "pipeline": f"Stage {position + 1}",
+        "pair": f"{'Reviewer' if position % 2 else 'Author'} {position // 2 + 1}",
+        "peers": f"Peer {position + 1}",
+    }.get(shape, f"Worker {position}" if position else "The lead")
+
+
+def _ask_member(ctx: Context, title: str, default: Member, team: list[Member]) -> Member:
     name = _ask_word(
         ctx, f"{title}'s name:", default.name, lambda name: plan.check_member_name(ctx, name, team)
     )
@@ -103,9 +125,10 @@ def _ask(ctx: Context, question: str, default: str, check: Callable[[str], objec
             return answer
 
 
-def _check_count(answer: str) -> None:
+def _check_count(shape: str, answer: str) -> None:
     if answer not in map(str, range(1, limits.AGENTS + 1)):
         raise WrongUsage(f"Give a number from 1 to {limits.AGENTS}.")
+    plan.check_size(shape, int(answer))
 
 
 def _check_pet(answer: str) -> None:

@@ -13,6 +13,7 @@ from tomville.actions.registry import EVERYDAY_COMMANDS
 from tomville.apps.team import rules, worktrees
 from tomville.base import environment
 from tomville.base.files import write_atomically
+from tomville.base.names import branch_of
 from tomville.base.repository import find_repository
 from tomville.hosts import seats
 from tomville.hosts.panes import AgentStart, Start
@@ -58,7 +59,7 @@ def prepare(
     launch = Launch(
         seat_folder=seat_folder,
         search_path=search_path,
-        instructions=rules.instructions(ctx, name, worktrees.branch_of(name) if in_worktree else ""),
+        instructions=rules.instructions(ctx, name, branch_of(name) if in_worktree else ""),
         model=ctx.settings[f"agents.{name}.model"],
         conversation=conversation,
         everyday_commands=EVERYDAY_COMMANDS,

@@ -6,13 +6,16 @@ from tomville.actions import callers, registry
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.actions.perform import perform, perform_action
+from tomville.apps.agents import shapes
 from tomville.apps.team import calibration, interview, plan, rule_files, rules, worktrees
 from tomville.apps.team.plan import Member
 from tomville.base.errors import Problem, WrongUsage, describe
 from tomville.base.text import aligned, one_line
 from tomville.config import writing
+from tomville.config.declared import SHAPES
 from tomville.config.editing import without_tables
 from tomville.config.reading import read_text
+from tomville.config.settings import Settings, typed_value
 
 _HEADING = "# How each agent of this ville runs. Fit to commit; `tmv config show` lists every setting.\n"
 _NAME_CHARACTERS = 100
@@ -29,13 +32,18 @@ def _created_text(ville: dict[str, Any]) -> str:
     who="lead_or_newcomer",
     writes="outside",
     text=_created_text,
-    examples=("tmv new", "tmv new --yes", "tmv new --yes --agent boss=claude --agent dev=codex:worktree"),
+    examples=(
+        "tmv new",
+        "tmv new --yes --team pipeline",
+        "tmv new --yes --agent boss=claude --agent dev=codex:worktree",
+    ),
 )
 def new(
     ctx: Context,
     name: Annotated[str | None, "The ville's name"] = None,
     *,
     yes: Annotated[bool, "Ask nothing, and start no agent"] = False,
+    team: Annotated[str | None, f"Its shape: {', '.join(SHAPES)}"] = None,
     agent: Annotated[list[str] | None, "NAME=KIND[:PLACE]; repeat it for each agent, the lead first"] = None,
     board: Annotated[Literal["local"] | None, "Where the board is kept"] = None,
     claude_settings: Annotated[
@@ -54,15 +62,17 @@ def new(
     if asks and not ctx.dialogue.can_ask:
         raise WrongUsage("There is no terminal to ask questions in. Add --yes to take the defaults.")
     _check_files(ctx, no_rules, claude_settings)
-    team = plan.named_team(ctx, agent) if agent else plan.default_team(ctx)
+    shape = typed_value("team.shape", team) if team else ctx.settings["team.shape"]
+    members = plan.named_team(ctx, shape, agent) if agent else plan.default_team(ctx, shape)
     title = one_line(name or "") or ctx.settings["name"] or f"{ctx.ville.root.name} ville"
     style = ""
     if asks:
         title = title if name else ctx.dialogue.ask("The ville's name:", title)
-        team = team if agent else interview.ask_team(ctx, team)
-        team = interview.ask_about_sandboxes(ctx, team) if ctx.by_owner else team
+        shape = shape if team or agent else interview.ask_shape(ctx, shape)
+        members = members if agent else interview.ask_team(ctx, shape)
+        members = interview.ask_about_sandboxes(ctx, members) if ctx.by_owner else members
         style = calibration.ask_style(ctx)
-    values = {"name": one_line(title, _NAME_CHARACTERS)} | plan.settings_of(team)
+    values = {"name": one_line(title, _NAME_CHARACTERS)} | plan.settings_of(shape, members)
     if board or not ctx.ville.exists():
         values["board.source"] = board or "local"
     if not ctx.dry_run:
@@ -73,15 +83,16 @@ def new(
         perform(ctx, "setup", part="hooks", claude_settings=claude_settings)
     if asks and ctx.dialogue.confirm("Connect a Telegram chat to this ville?", default=False):
         _follow_with(ctx, "telegram setup")
-    obstacles = plan.obstacles(ctx, team)
+    obstacles = plan.obstacles(ctx, members)
     for obstacle in obstacles:
         ctx.dialogue.tell(obstacle)
     starts = asks and not no_start and ctx.dialogue.confirm("Start the team now?", default=not obstacles)
     return {
         "name": values["name"],
+        "shape": shape,
         "project": str(ctx.ville.root),
         "file": str(ctx.ville.settings_file),
-        "agents": [_entry(member, is_lead=member is team[0]) for member in team],
+        "agents": _entries(ctx, values, members),
         "started": starts and _follow_with(ctx, "up"),
     }
 
@@ -116,7 +127,8 @@ def _check_files(ctx: Context, no_rules: bool, claude_settings: str | None) -> N
 def _write(ctx: Context, values: dict[str, Any], no_rules: bool) -> None:
     ville = ctx.ville
     kept = without_tables(read_text(ville.settings_file), ("agents", "pets")) if ville.exists() else _HEADING
-    writing.save(ville, ville.settings_file, values, start_from=kept)
+    stale: dict[str, Any] = {"team.stages": []} if ctx.settings["team.stages"] else {}
+    writing.save(ville, ville.settings_file, stale | values, start_from=kept)
     ctx.refresh_settings()
     if not no_rules:
         rule_files.write(ville, rule_files.with_rules(ville, rules.team_rules(ctx)))
@@ -142,11 +154,18 @@ def _follow_with(ctx: Context, command: str) -> bool:
     return False
 
 
-def _entry(member: Member, *, is_lead: bool) -> dict[str, str]:
-    return {
-        "name": member.name,
-        "kind": member.kind,
-        "model": member.model,
-        "place": member.place,
-        "role": member.role or ("lead" if is_lead else "worker"),
-    }
+def _entries(ctx: Context, values: dict[str, Any], members: list[Member]) -> list[dict[str, str]]:
+    # A dry run has saved nothing, so the roles are worked out from what it would have saved.
+    planned = ctx.reopened()
+    planned.settings = Settings(ctx.ville, ctx.settings_file, {"team.stages": []} | values)
+    planned.settings.agents = [member.name for member in members]
+    return [
+        {
+            "name": member.name,
+            "kind": member.kind,
+            "model": member.model,
+            "place": member.place,
+            "role": shapes.role_of(planned, member.name),
+        }
+        for member in members
+    ]

@@ -25,30 +25,39 @@ class Member(NamedTuple):
     sandbox: str = ""
 
 
-def default_team(ctx: Context) -> list[Member]:
-    """A lead and two workers. With both CLIs installed, or neither, Claude leads and Codex works."""
+def default_team(ctx: Context, shape: str) -> list[Member]:
+    """With both CLIs installed, or neither, Claude leads, plans and reviews, and Codex writes the code."""
     installed = [kind for kind in KINDS if is_installed(kind)] or ["claude", "codex"]
     lead_kind = installed[0]
     worker_kind = "codex" if "codex" in installed else lead_kind
     lead_name = "lead" if lead_kind == ctx.owner else lead_kind
-    workers = [Member(f"{worker_kind}{number}", worker_kind, default_place(ctx, 1)) for number in (1, 2)]
-    return [Member(lead_name, lead_kind, default_place(ctx, 0)), *workers]
+    led = [(lead_name, lead_kind), *((f"{worker_kind}{number}", worker_kind) for number in (1, 2, 3))]
+    lineup = {
+        "fanout": led,
+        "pipeline": [("planner", lead_kind), ("coder", worker_kind), ("tester", worker_kind)],
+        "pair": [("author", worker_kind), ("reviewer", lead_kind)],
+    }.get(shape, led[:3])
+    return [Member(name, kind, default_place(ctx, shape, at)) for at, (name, kind) in enumerate(lineup)]
 
 
-def default_place(ctx: Context, position: int) -> str:
-    if position == 0:
+def default_place(ctx: Context, shape: str, position: int) -> str:
+    """Whoever plans or merges stays in the main checkout."""
+    if shape == "pair" and position % 2:
+        return "tab"
+    if position == 0 and shape not in ("pair", "peers"):
         return "here"
     return "worktree" if worktrees.is_possible(ctx.ville) else "tab"
 
 
-def named_team(ctx: Context, specs: list[str]) -> list[Member]:
+def named_team(ctx: Context, shape: str, specs: list[str]) -> list[Member]:
     limits.check_team_size(len(specs))
+    check_size(shape, len(specs))
     team: list[Member] = []
     for spec in specs:
         name, _, rest = spec.partition("=")
         kind, _, place = rest.lower().partition(":")
         check_member_name(ctx, name, team)
-        member = Member(name, kind or kind_in_name(name), place or default_place(ctx, len(team)))
+        member = Member(name, kind or kind_in_name(name), place or default_place(ctx, shape, len(team)))
         if not member.kind:
             raise WrongUsage(f"`{spec}` names no kind. An agent is NAME=KIND[:PLACE], such as {name}=claude.")
         check_kind(member.kind)
@@ -76,7 +85,7 @@ def check_place(place: str, position: int) -> None:
     if place not in PLACES:
         raise WrongUsage(f"`{place}` is not a place. The places: {', '.join(PLACES)}.")
     if place == "here" and position:
-        raise WrongUsage("Only the lead, who is the first agent, can have the place `here`.")
+        raise WrongUsage("Only the first agent can have the place `here`.")
 
 
 def obstacles(ctx: Context, team: list[Member]) -> list[str]:
@@ -107,8 +116,15 @@ def _has_commit(ctx: Context) -> bool:
     return True
 
 
-def settings_of(team: list[Member]) -> dict[str, Any]:
-    values = {"team.shape": "lead", "team.lead": team[0].name}
+def check_size(shape: str, count: int) -> None:
+    if shape == "pair" and count % 2:
+        raise WrongUsage("Pairs need an even number of agents: an author, then its reviewer.")
+
+
+def settings_of(shape: str, team: list[Member]) -> dict[str, Any]:
+    values: dict[str, Any] = {"team.shape": shape, "team.lead": team[0].name}
+    if shape == "pipeline":
+        values["team.stages"] = [member.name for member in team if not member.role]
     for member in team:
         fields = {"kind": member.kind, "model": member.model, "place": member.place}
         optional = {"role": member.role, "email": member.email, "sandbox": member.sandbox}

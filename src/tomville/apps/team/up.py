@@ -6,7 +6,7 @@ from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.actions.perform import perform
-from tomville.apps.agents import departures, discovery, roster
+from tomville.apps.agents import departures, discovery, shapes
 from tomville.apps.team import adoption, jump, panes, starting
 from tomville.apps.team.starting import Outcome
 from tomville.base.errors import Problem, describe
@@ -96,6 +96,10 @@ def _names_to_start(ctx: Context, name: str | None) -> list[str]:
             "unknown_agent",
             f"team.lead is `{ctx.lead}`, who is not in ville.toml. Run: tmv config set team.lead NAME",
         )
+    if strangers := [stage for stage in shapes.stages_of(ctx) if stage not in ctx.settings.agents]:
+        ctx.dialogue.tell(
+            f"team.stages names {', '.join(strangers)}, who cannot be started: not in ville.toml."
+        )
     if name:
         callers.check_member(ctx, name)
     return [name] if name else sorted(ctx.settings.agents, key=lambda each: each != ctx.lead)
@@ -127,6 +131,6 @@ def _entry(ctx: Context, name: str, outcome: Outcome) -> dict[str, str]:
     pane_id = ctx.store.value("SELECT pane_id FROM agents WHERE name = ?", name)
     return {
         "name": name,
-        "role": roster.role_of(ctx, name),
+        "role": shapes.role_of(ctx, name),
         "pane_id": pane_id if _pane_of(ctx, name) else "",
     } | outcome._asdict()

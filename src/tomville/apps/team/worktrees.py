@@ -6,21 +6,17 @@ from pathlib import Path
 
 from tomville.base.errors import Problem
 from tomville.base.files import write_atomically
+from tomville.base.names import TOMVILLE, branch_of
 from tomville.base.paths import Ville, data_home
 from tomville.base.programs import ProgramFailed, git
 from tomville.base.repository import find_repository
 from tomville.base.text import counted
 
-_BRANCHES = "tomville"
 _CHECKOUT_SECONDS = 600
 
 
 def is_possible(ville: Ville) -> bool:
     return find_repository(ville.root) is not None
-
-
-def branch_of(name: str) -> str:
-    return f"{_BRANCHES}/{name}"
 
 
 def checkout_of(ville: Ville, name: str) -> Path:
@@ -66,7 +62,7 @@ def needed_to_commit(ville: Ville, name: str) -> list[Path]:
         return []
     shared = [
         repository.common_dir / part
-        for part in ("objects", f"refs/heads/{_BRANCHES}", f"logs/refs/heads/{_BRANCHES}")
+        for part in ("objects", f"refs/heads/{TOMVILLE}", f"logs/refs/heads/{TOMVILLE}")
     ]
     for folder in shared:
         folder.mkdir(parents=True, exist_ok=True)
