@@ -20,11 +20,18 @@ pytestmark = pytest.mark.parametrize("cli", QUESTIONS)
 
 
 def test_mail_waits_out_a_dialog_and_goes_round_a_draft(sandbox, real_agents, cli):
-    real_agents.model.on("make a folder", shell("mkdir folder", escalate=True), say("Made."))
+    script = "mkdir folder\nherdr agent prompt solo 'a note to myself'"
+    real_agents.model.on("make a folder", shell(script, escalate=True), say("Made."))
     ville = start_alone(sandbox, real_agents, cli)
     pane = ville.pane("solo")
     ville.send("solo", "make a folder")
     sandbox.wait_for_screen(pane, QUESTIONS[cli], 90)
+    overheard = sandbox.json("conversation", "solo")[-1]
+    assert (overheard["from"], overheard["text"], overheard["state"]) == (
+        "solo",
+        "a note to myself",
+        "logged",
+    )
 
     gave_up = sandbox.tmv("send", "solo", "yes, how is it going", "--timeout", "4000", check=False)
     assert "queued (solo is waiting at a dialog)" in gave_up.stderr

@@ -138,7 +138,7 @@ class _Worker(threading.Thread):
         """Returns the pause. A good round after a good round has nothing to report, and spares the store."""
         try:
             pause = self.job.step(ctx)
-        except Exception:  # noqa: BLE001
+        except Exception:
             self._was_well = False
             with reporting_trouble(ctx, self.job.name):
                 raise
