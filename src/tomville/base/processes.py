@@ -29,6 +29,13 @@ class Process(NamedTuple):
         except ProcessLookupError:
             return False
 
+    def may_have_written_since(self, moment: float) -> bool:
+        """To its terminal, whose time stamp Linux keeps only to within eight seconds."""
+        try:
+            return os.stat(f"/proc/{self.pid}/fd/1").st_mtime + 9 > moment
+        except OSError:
+            return True
+
     def end(self, patience: float = 5) -> bool:
         """Asks the process's job to quit, then kills it. True once it is gone."""
         import signal

@@ -22,6 +22,7 @@ _NO_HERDR_SECONDS = 5
 class HerdrWatch:
     def __init__(self) -> None:
         self._followers: dict[str, _Follower] = {}
+        self._in_use: set[tuple[str, str]] = set()
         self._searched_at = float("-inf")
 
     def step(self, ctx: Context) -> float:
@@ -43,7 +44,9 @@ class HerdrWatch:
         return 0
 
     def _find_servers(self, ctx: Context) -> None:
-        hosts = hosts_to_search(ctx.settings["host"], discovery.servers_in_use(ctx))
+        if ctx.store.changed():
+            self._in_use = discovery.servers_in_use(ctx)
+        hosts = hosts_to_search(ctx.settings["host"], self._in_use)
         found = {host.server: host for host in hosts if isinstance(host, Herdr)}
         for server in self._followers.keys() - found.keys():
             self._followers.pop(server).hang_up()

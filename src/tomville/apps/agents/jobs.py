@@ -21,7 +21,8 @@ from tomville.store.database import Row
 
 # An idle agent's hooks, or herdr, say when it wakes, so its screen is needed only as a backstop.
 _IDLE_LOOK_SECONDS = 10
-_IDLE_ROUND_SECONDS = 2
+_SILENT_LOOK_SECONDS = 120
+_IDLE_ROUND_SECONDS = 3
 _OWN_STATUS = {
     "busy": Reading("working"),
     "idle": Reading("ready"),
@@ -35,6 +36,7 @@ class _Memory:
     def __init__(self) -> None:
         self.screen = ""
         self.changed_at = 0.0
+        self.looked_at = 0.0
         self.saw_dialog = False
         self.tool_noted_at = 0
 
@@ -42,25 +44,36 @@ class _Memory:
 class Watch:
     def __init__(self) -> None:
         self._memories: dict[str, _Memory] = {}
-        self._looked_at_all = float("-inf")
+        self._here: list[tuple[Row, Seat]] = []
+        self._has_looked = False
 
     def step(self, ctx: Context) -> float:
-        here = departures.sweep(ctx)
-        self._memories = {
-            agent["session"]: self._memories.get(agent["session"]) or _Memory() for agent, _ in here
-        }
-        active = [(agent, seat) for agent, seat in here if not _says_when_it_wakes(agent, seat)]
-        due = active
-        if time.monotonic() - self._looked_at_all >= _IDLE_LOOK_SECONDS:
-            due, self._looked_at_all = here, time.monotonic()
+        is_calm = all(_is_at_rest(agent, seat) and seat.is_alive() for agent, seat in self._here)
+        # `changed` does not see what this job wrote itself, in a round in which it looked.
+        if ctx.store.changed() or self._has_looked or not is_calm:
+            self._here = departures.sweep(ctx)
+            sessions = [agent["session"] for agent, _ in self._here]
+            self._memories = {session: self._memories.get(session) or _Memory() for session in sessions}
+        due = [(agent, seat) for agent, seat in self._here if self._is_due(agent, seat)]
         views = look_at([], [seat.pane for _, seat in due if seat.pane])
         for agent, seat in due:
             memory = self._memories[agent["session"]]
+            memory.looked_at = clock.now()
             self._note_tool(ctx, agent, memory)
             if seen := _seen(seat, views.get(seat.pane) if seat.pane else None):
                 self._judge(ctx, agent, seat, memory, *seen)
+        self._has_looked = bool(due)
         poll: float = ctx.settings["poll_seconds"]
-        return poll if active else max(poll, _IDLE_ROUND_SECONDS)
+        return poll if due else max(poll, _IDLE_ROUND_SECONDS)
+
+    def _is_due(self, agent: Row, seat: Seat) -> bool:
+        looked_at = self._memories[agent["session"]].looked_at
+        age = abs(clock.now() - looked_at)
+        if not _is_at_rest(agent, seat) or age >= _SILENT_LOOK_SECONDS:
+            return True
+        return age >= _IDLE_LOOK_SECONDS and (
+            not seat.process or seat.process.may_have_written_since(looked_at)
+        )
 
     def _judge(
         self, ctx: Context, agent: Row, seat: Seat, memory: _Memory, reading: Reading, screen: str
@@ -104,7 +117,8 @@ class Watch:
                 presence.note_tool(ctx, agent["name"], tool)
 
 
-def _says_when_it_wakes(agent: Row, seat: Seat) -> bool:
+def _is_at_rest(agent: Row, seat: Seat) -> bool:
+    """Between turns, with hooks or a host that will say when it wakes."""
     has_voice = agent["hooks"] or (seat.pane and seat.pane.host == "herdr")
     return bool(has_voice and agent["status"] in presence.BETWEEN_TURNS)
 

@@ -6,6 +6,7 @@ import shutil
 from tomville.actions.context import Context
 from tomville.apps.agents import discovery
 from tomville.base.processes import command_of, foreground_group
+from tomville.hosts import seats
 from tomville.hosts.choice import hosts_to_search
 from tomville.hosts.panes import Occupant
 from tomville.hosts.tmux import Tmux
@@ -16,6 +17,8 @@ _REST_SECONDS = 30
 class TmuxWatch:
     def __init__(self) -> None:
         self._listing: dict[int, Occupant] = {}
+        # The panes in which something new could start: all but those that run an agent directly.
+        self._watched: list[int] = []
         self._seen: object = None
         self._is_decided = True
 
@@ -28,10 +31,12 @@ class TmuxWatch:
         servers = [host for host in hosts if isinstance(host, Tmux)]
         if not servers or not shutil.which("tmux"):
             return _REST_SECONDS
-        before = self._listing
+        before, watched = self._listing, self._watched
         self._listing = {pid: each for server in servers for pid, each in server.listing().items()}
+        agents = {seat.process.pid for seat in seats.all_seats(ctx.ville) if seat.owned and seat.process}
+        self._watched = [pid for pid in self._listing if pid not in agents]
         # Taken before the panes are judged, so that what starts meanwhile counts as a change.
-        self._seen = glance if before.keys() == self._listing.keys() else None
+        self._seen = glance if watched == self._watched else None
         if glance or before != self._listing or not self._is_decided:
             occupants = [each._replace(command=_command_in(pid)) for pid, each in self._listing.items()]
             self._is_decided = discovery.admit(ctx, occupants)
@@ -43,7 +48,7 @@ class TmuxWatch:
             terminals = set(os.listdir("/dev/pts"))
         except OSError:
             return None
-        return terminals, [_command_in(pid) for pid in self._listing]
+        return terminals, [_command_in(pid) for pid in self._watched]
 
 
 def _command_in(pane_pid: int) -> tuple[str, ...]:

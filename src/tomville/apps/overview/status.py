@@ -14,7 +14,7 @@ from tomville.apps.overview import needs
 from tomville.apps.overview.status_text import open_tasks, status_text
 from tomville.apps.requests import ladder
 from tomville.apps.tasks import board
-from tomville.art.pets import PETS, default_pet
+from tomville.art.pets import PETS, default_pet, worn
 from tomville.base import environment
 from tomville.base.errors import Problem
 from tomville.base.names import branch_of
@@ -122,7 +122,7 @@ def _extras(ctx: Context, name: str) -> dict[str, Any]:
 def _pet_of(ctx: Context, name: str) -> str:
     members = ctx.settings.agents
     if chosen := ctx.settings[f"pets.{name}.sprite"]:
-        return str(chosen)
+        return worn(chosen, name)
     if name in members:
         return default_pet(members.index(name))
     # By its name, so that a guest keeps its pet when another one leaves.

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tomville.art.pets import PETS
+from tomville.art.pets import portrait
 from tomville.base import clock
 from tomville.base.text import aligned, counted, one_line
 
@@ -39,7 +39,7 @@ def _agent_row(agent: dict[str, Any], titles: dict[str, str]) -> list[str]:
         f"← {one_line(agent['detail'])}" if agent["detail"] else "",
     ]
     return [
-        f"{PETS.get(agent['sprite'], '🐾')} {agent['name']}",
+        f"{portrait(agent['sprite'])} {agent['name']}",
         agent["role"],
         agent["status"] if is_running or agent["status"] == "blocked" else agent["presence"],
         clock.age(agent["since"]) if agent["since"] else "",
