@@ -1,8 +1,5 @@
 """Requests from the real CLIs, answered from the shell and at their own terminals."""
 
-import sqlite3
-from contextlib import closing
-
 from tests.support.asking import wait_for_request, wait_for_state
 from tests.support.script import say, shell, tool
 from tests.support.ville import Ville
@@ -65,8 +62,7 @@ def test_codex_is_announced_on_full_and_answered_on_all(sandbox, real_agents):
     wait_for_state(ville, request, "handed_back")
 
     request, file = ask("forged")
-    with closing(sqlite3.connect(ville.store_file, timeout=30)) as store, store:
-        store.execute("UPDATE requests SET state = 'allowed' WHERE id = ?", (request["id"],))
+    ville.sql("UPDATE requests SET state = 'allowed' WHERE id = ?", request["id"])
     answer_at_terminal("Escape")
     wait_for_state(ville, request, "cancelled")
     assert not file.exists()

@@ -1,6 +1,4 @@
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -11,12 +9,6 @@ from tests.support.asking import Asking
 @pytest.fixture(autouse=True)
 def holding_everything(ville, sandbox):
     sandbox.tmv("mode", "all")
-
-
-def tamper(ville, sql, *values):
-    """Writes as an agent in a sandbox could."""
-    with closing(sqlite3.connect(ville.store_file, timeout=30)) as store, store:
-        store.execute(sql, values)
 
 
 def test_an_allow_needs_no_keeper_and_is_copied_for_people(ville, sandbox):
@@ -138,7 +130,7 @@ def test_a_yes_written_straight_into_the_store_allows_nothing(ville, sandbox, ca
     asking = Asking(ville, "boss", capture)
     sandbox.tmv("request", "allow", asking.id, "--dry-run", check=False)
 
-    tamper(ville, "UPDATE requests SET state = ?, surface = 'cli', note = 'SQLite'", state)
+    ville.sql("UPDATE requests SET state = ?, surface = 'cli', note = 'SQLite'", state)
 
     assert asking.decision() is None
     assert asking.request["state"] == "cancelled"
@@ -147,7 +139,7 @@ def test_a_yes_written_straight_into_the_store_allows_nothing(ville, sandbox, ca
 def test_the_owner_is_shown_what_the_hook_holds_whatever_the_store_says(ville, sandbox):
     asking = Asking(ville, "boss", "PermissionRequest.Bash", tool_input={"command": "rm -r build"})
 
-    tamper(ville, "UPDATE requests SET summary = 'Bash: ls', input = ?, agent = 'ann'", '{"command": "ls"}')
+    ville.sql("UPDATE requests SET summary = 'Bash: ls', input = ?, agent = 'ann'", '{"command": "ls"}')
 
     for command in (["request", "list"], ["request", "show", asking.id], ["status"]):
         assert "rm -r build" in sandbox.tmv(*command).stdout
@@ -160,16 +152,28 @@ def test_an_allow_cannot_be_moved_to_another_request(ville, sandbox):
     sandbox.tmv("request", "allow", harmless.id)
     assert harmless.decision() == {"behavior": "allow"}
 
-    tamper(ville, "DELETE FROM requests WHERE id = ?", harmful.id)
-    tamper(ville, "UPDATE requests SET id = ? WHERE id = ?", harmful.id, harmless.id)
+    ville.sql("DELETE FROM requests WHERE id = ?", harmful.id)
+    ville.sql("UPDATE requests SET id = ? WHERE id = ?", harmful.id, harmless.id)
 
     assert harmful.decision() is None
 
 
 def test_a_request_that_no_hook_made_is_cancelled(ville, sandbox):
     asking = Asking(ville, "boss", "PermissionDenied.Bash")
-    tamper(ville, "UPDATE requests SET id = '../../mode'")
+    ville.sql("UPDATE requests SET id = '../../mode'")
 
     assert sandbox.tmv("request", "allow", "../../mode", check=False).returncode == 3
     assert sandbox.json("conversation", "boss") == []
     assert asking.decision() is None
+
+
+def test_a_request_that_is_made_to_look_settled_still_shows_its_own_input(ville, sandbox):
+    # It could be reopened between the owner's reading it and allowing it.
+    asking = Asking(ville, "boss", "PermissionDenied.Bash", tool_input={"command": "rm -rf build"})
+
+    ville.sql("""UPDATE requests SET state = 'denied', input = '{"command": "ls"}', summary = 'Bash: ls'""")
+
+    assert (asking.request["input"], asking.request["summary"]) == (
+        {"command": "rm -rf build"},
+        "Bash: rm -rf build",
+    )

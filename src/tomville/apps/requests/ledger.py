@@ -80,8 +80,8 @@ def overrule(ctx: Context, request: Request, state: Outcome, note: str, surface:
 
 
 def _verified(ctx: Context, row: Row) -> Request:
-    """An open request is shown as its hook recorded it, whatever the store says now."""
+    """While its hook's record is there, a request is shown as that has it, whatever the store says now."""
     request = dict(row) | {"is_genuine": False}
-    if row["state"] == "pending" and (facts := vault.facts_of(ctx.ville, row["id"])):
+    if facts := vault.facts_of(ctx.ville, row["id"]):
         request |= facts | {"is_genuine": True}
     return request

@@ -68,9 +68,9 @@ def whole(ctx: Context, request: Request) -> dict[str, Any]:
 
 
 def asked_of(ctx: Context, request: Request) -> Asked | None:
-    if request["is_genuine"]:
-        given = vault.input_of(ctx.ville, request["id"])
-    else:
+    given = vault.input_of(ctx.ville, request["id"])
+    # A settled request's record may have gone a moment ago. What can be allowed never comes from the store.
+    if not given and not (request["is_genuine"] and request["state"] == "pending"):
         given = json.loads(
             ctx.store.value("SELECT input FROM requests WHERE id = ?", request["id"]) or "null"
         )
