@@ -146,6 +146,7 @@ def test_a_tap_from_before_a_restart_does_nothing_and_the_card_gets_new_buttons(
 
     assert "before a restart" in phone.tap(ladder, "off")
     assert "before a restart" in api.answers_to_taps[waiting]["text"]
+    phone.sees("before a restart")
     assert (asking.request["state"], sandbox.json("mode")["mode"]) == ("pending", "all")
     renewed = sandbox.wait_for(lambda: phone.sees("Allow once"), until=lambda now: now != card)
     assert renewed["message_id"] == card["message_id"]

@@ -44,7 +44,7 @@ def test_an_obvious_secret_is_masked(form, secret):
         "cat <<END\n-----BEGIN PRIVATE KEY-----\nEND\nrm -rf build\nA=1 make",
     ],
 )
-def test_a_mask_never_hides_what_a_command_does(text):
+def test_a_mask_hides_no_command_or_path(text):
     assert masked(text) == text
 
 

@@ -40,9 +40,10 @@ def make(ctx: Context, request: Request) -> Card:
     questions = whole["questions"] if whole["tool"] else []
     # A form's questions get a sheet each, so that a reply belongs to one of them.
     parts = [part for part in whole["parts"] if not questions or part["format"] != "text"]
-    body = [span for part in parts for span in _part(part, is_asking=not whole["tool"])]
+    blocks = [_part(part, is_asking=not whole["tool"]) for part in parts]
     if whole["kind"] in ("permission", "safety"):
-        body += [("\nIn ", ""), (whole["folder"], "code")]
+        blocks.append([("In ", ""), (whole["folder"], "code")])
+    body = [span for block in blocks for span in (("\n\n", ""), *block)][1:]
     sheets = _sheets(heading, body, None) if body else []
     for index, question in enumerate(questions):
         count = f" {index + 1} of {len(questions)}" * (len(questions) > 1)
@@ -112,7 +113,7 @@ def _part(part: dict[str, str], *, is_asking: bool) -> list[Span]:
     if is_asking:
         return markdown.styled(text, prose.questions_in(text))
     shown = markdown.styled(text) if part["format"] == "markdown" else [(text, _LANGUAGES[part["format"]])]
-    return [("\n", ""), (part["label"], "italic"), ("\n", ""), *shown, ("\n", "")]
+    return [(part["label"], "italic"), ("\n", ""), *shown]
 
 
 def _question(question: dict[str, Any]) -> list[Span]:

@@ -14,6 +14,8 @@ from tomville.store import journal
 
 # A message becomes stuck by waiting, with no event to say so.
 _REST_SECONDS = 30
+# An agent still looks blocked for an instant after its request has been answered.
+_FLICKER_SECONDS = 1
 _PINGED_NEEDS = ("blocked", "crashed", "undelivered")
 
 
@@ -51,8 +53,8 @@ class Herald:
         is_hidden = request["held"] and request["withheld"]
         return bool(is_hidden) or self._has_waited(ctx, clock.now() - request["opened"])
 
-    def _has_waited(self, ctx: Context, seconds: float) -> bool:
-        left: float = ctx.settings["grace_seconds"] - seconds
+    def _has_waited(self, ctx: Context, seconds: float, at_least: float = 0) -> bool:
+        left: float = max(ctx.settings["grace_seconds"], at_least) - seconds
         if left > 0:
             self._delays.append(left)
         return left <= 0
@@ -84,13 +86,12 @@ class Herald:
             if need["kind"] in _PINGED_NEEDS and (need["kind"], snapshot["mode"]) != ("blocked", "off")
         }
         moved = news.moved_cards(ctx, min(memory.moves_seq, seq), seq)
-        # Counted from now: an agent looks blocked for an instant after its request has been answered.
         now = time.monotonic()
         self._noticed = {key: self._noticed.get(key, now) for key in [*needs, *["moves"] * bool(moved)]}
         due = [
             key
             for key, noticed in self._noticed.items()
-            if key not in memory.pinged and self._has_waited(ctx, now - noticed)
+            if key not in memory.pinged and self._has_waited(ctx, now - noticed, _FLICKER_SECONDS)
         ]
         if not moved:
             memory.moves_seq = seq

@@ -78,9 +78,11 @@ class Listener:
     def _tapped(self, ctx: Context, tap: Update) -> list[Note]:
         """A tap needs no record of having been seen: if it comes again after a restart, it is stale."""
         run, *said = str(tap.get("data")).split(" ")
+        if run != self._run:
+            self._flashes.show(tap["id"], _STALE_BUTTON, is_alert=True)
+            # It may have waited for the keeper, and Telegram takes no answer to a tap that is old.
+            return words.say(_STALE_BUTTON)
         try:
-            if run != self._run:
-                raise Problem("stale_button", _STALE_BUTTON)
             tapped = answers.tap(ctx, self._memory, tap["message"]["message_id"], *said)
         except Problem as problem:
             self._flashes.show(tap["id"], _refusal(problem), is_alert=True)

@@ -1,7 +1,6 @@
 """Masks obvious secrets in what leaves the machine.
 
-A mask must not hide what a command does, so it covers only one run of characters that mean nothing to a
-shell, and never a path.
+A mask should not hide what a command does, so it covers one word at most, and none of a shell's syntax.
 """
 
 import re

@@ -35,6 +35,7 @@ def test_a_diff_is_read_by_the_caller_however_it_was_saved(sandbox):
 
 
 def test_bad_input_is_refused_and_sends_nothing(ville, sandbox):
+    sandbox.install("gh", "echo no pull request 12 >&2; exit 1")
     (sandbox.project / "notes.txt").write_text("No diff here\n")
     (sandbox.project / "huge.diff").write_text(DIFF + "+line\n" * 50_000)
     for arguments, cause in {
@@ -43,7 +44,7 @@ def test_bad_input_is_refused_and_sends_nothing(ville, sandbox):
         ("--diff-file", "missing.diff"): "missing.diff: No such file",
         ("--diff-file", "huge.diff"): "256 KiB",
         ("--diff=--web",): "a pull request's number",
-        ("--diff", "12"): "gh is not installed",
+        ("--diff", "12"): "gh failed: no pull request 12",
     }.items():
         assert cause in sandbox.tmv("reply", *arguments, "--as", "boss", check=False).stderr
     assert ville.events("message.sent") == []

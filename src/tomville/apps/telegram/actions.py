@@ -111,7 +111,10 @@ def resume(ctx: Context) -> State:
     examples=("tmv telegram mute", "tmv telegram mute off"),
 )
 def mute(ctx: Context, state: Annotated[Literal["on", "off"], "on or off"] = "on") -> State:
-    """Stop the pings. Messages, and requests that the phone can answer, still come, without a sound."""
+    """Stop the pings.
+
+    Messages, and held requests that the phone can answer, still come, without a sound.
+    """
     return _switch(ctx, "muted" if state == "on" else "unmuted", muted=state == "on")
 
 

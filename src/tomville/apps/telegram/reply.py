@@ -53,10 +53,10 @@ def reply(
     if not (whole := "\n\n".join(filter(None, parts))):
         raise WrongUsage("The message is empty.")
     limits.check_text(whole, "message")
+    is_paused = switches.current(ctx)["paused"]
     message = mailbox.post(ctx, addresses.own_address(ctx), addresses.OWNER, whole, "reply")
     if ctx.by_owner:
         ctx.start_keeper()
-    is_paused = switches.current(ctx)["paused"]
     return message | {"reason": "Telegram is paused" if is_paused else "it is on its way to the phone"}
 
 
