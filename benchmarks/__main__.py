@@ -3,12 +3,13 @@
 import argparse
 import sys
 
-from benchmarks import commands, hooks, installs, office, report
+from benchmarks import commands, hooks, installs, latency, office, report
 from tests.support.system import find_program
 
 SECTIONS = {
     "commands": commands.measure,
     "hooks": hooks.measure,
+    "latency": latency.measure,
     "start": office.measure_start,
     "demo": office.measure_demo,
     "asleep": office.measure_asleep,
