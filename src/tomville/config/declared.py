@@ -1,5 +1,6 @@
 """Every setting, with its type, default and meaning."""
 
+import re
 from typing import Any, NamedTuple
 
 from tomville.base.names import NAME_RULE
@@ -22,6 +23,13 @@ class Setting(NamedTuple):
     of_ville: bool = False
     # Could do harm in a cloned ville.toml, so it applies there only once the owner has confirmed it.
     guarded: bool = False
+    # A regular expression for the values of a guarded setting that can do none.
+    harmless: str = ""
+
+    def needs_confirming(self, value: Any) -> bool:
+        if not self.guarded or value == self.default:
+            return False
+        return not (self.harmless and re.fullmatch(self.harmless, value))
 
 
 SETTINGS = {

@@ -1,57 +1,141 @@
 """Reads the board."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from tomville.base.errors import Problem, WrongUsage
+from tomville.base.errors import Problem
+from tomville.boards.words import COLUMNS
 from tomville.store.database import Row, Store
 
 Card = dict[str, Any]
 
-COLUMNS = ("todo", "doing", "review", "done")
 # When a list must be cut, work in hand stays and finished work goes first.
 BY_URGENCY = ("doing", "review", "todo", "done")
+NOBODY = "-"
 
-_OTHER_WORDS = {"inprogress": "doing", "wip": "doing", "inreview": "review", "completed": "done"}
-_CARD = 'SELECT number, title, "column", agent FROM tasks'
+_ID = "coalesce(name, 'T' || number)"
+_CARD = f"""number, {_ID} AS id, title, "column", agent, url, priority, blocked, rounds, outside, rank,
+    CASE WHEN waiting THEN (
+        SELECT group_concat({_ID}, char(10)) FROM task_dependencies JOIN tasks ON number = needs
+        WHERE task = card.number AND "column" != 'done'
+    ) END AS waits_on"""
+_WHOLE = f"SELECT {_CARD}, card.* FROM tasks AS card"
+# Word for word the partial index's condition, which SQLite must see in order to use it.
+_READY = """"column" = 'todo' AND waiting = 0 AND blocked IS NULL AND (outside = 0 OR agent IS NOT NULL)"""
 
 
-def column_named(word: str) -> str:
-    plain = "".join(letter for letter in word.lower() if letter not in " -_")
-    column = _OTHER_WORDS.get(plain, plain)
-    if column not in COLUMNS:
-        raise WrongUsage(f"There is no column `{word}`. The columns are: {', '.join(COLUMNS)}.")
-    return column
+class Filter(NamedTuple):
+    # A name, or NOBODY.
+    agent: str | None = None
+    priority: str | None = None
+    blocked: bool = False
+    ready: bool = False
+    search: str | None = None
+
+    def as_sql(self) -> tuple[str, list[str]]:
+        conditions = {
+            "agent IS NULL" if self.agent == NOBODY else "agent = ?": self.agent,
+            "priority = ?": self.priority,
+            "blocked IS NOT NULL": self.blocked,
+            _READY: self.ready,
+            f"instr(lower({_ID} || ' ' || title || ' ' || body), lower(?))": self.search,
+        }
+        used = {condition: value for condition, value in conditions.items() if value}
+        values = [str(value) for condition, value in used.items() if "?" in condition]
+        return "".join(f" AND {condition}" for condition in used), values
+
+
+ANY = Filter()
+
+
+def number_in(task_id: str) -> int | None:
+    """7 for `T7`, `t7` or `7`."""
+    digits = task_id.upper().removeprefix("T")
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 16 else None
+
+
+def look_up(store: Store, task_id: str) -> Row | None:
+    """A bare number is an issue's if there is one. It never means a task that goes by another name."""
+    typed = task_id.strip()
+    is_bare = typed.isdigit()
+    named = store.row(f"{_WHOLE} WHERE name = ?", f"#{typed}" if is_bare else typed)
+    unnamed = "name IS NULL" if is_bare else "(name IS NULL OR NOT born_named)"
+    return named or store.row(f"{_WHOLE} WHERE number = ? AND {unnamed}", number_in(typed))
 
 
 def find(store: Store, task_id: str) -> Row:
-    digits = task_id.strip().upper().removeprefix("T")
-    is_number = digits.isascii() and digits.isdigit() and len(digits) < 16
-    if not is_number or not (task := store.row("SELECT * FROM tasks WHERE number = ?", int(digits))):
-        raise Problem(
-            "unknown_task", f"There is no task `{task_id}`. Ids look like T7, and `tmv task list` shows them."
-        )
-    return task
+    if task := look_up(store, task_id):
+        return task
+    raise Problem(
+        "unknown_task",
+        f"There is no task `{task_id}`. Ids look like T7, or 12 for an issue; `tmv task list` shows them.",
+    )
+
+
+def numbered(store: Store, number: int) -> Row:
+    return store.rows(f"{_WHOLE} WHERE number = ?", number)[0]
+
+
+def as_typed(task_id: str) -> str:
+    """For a command in a hint: a shell takes `#12` for a comment."""
+    return task_id.removeprefix("#")
 
 
 def card_of(task: Row) -> Card:
     return {
-        "id": f"T{task['number']}",
+        "id": task["id"],
         "title": task["title"],
         "column": task["column"],
         "agent": task["agent"],
-        "url": "",
+        "url": task["url"],
+        "priority": task["priority"],
+        "blocked": task["blocked"],
+        "waits_on": task["waits_on"].split("\n") if task["waits_on"] else [],
+        "rounds": task["rounds"],
+        "outside": bool(task["outside"]),
     }
 
 
-def most_urgent(store: Store, columns: tuple[str, ...], count: int, agent: str | None = None) -> list[Row]:
-    """Up to `count` tasks, column by column: open ones oldest first, and finished ones newest first."""
-    whose, names = ("AND agent = ?", [agent]) if agent else ("", [])
+def in_column(store: Store, column: str, count: int, only: Filter = ANY, skip: int = 0) -> list[Row]:
+    """Open tasks by priority and then oldest first; finished ones latest first."""
+    conditions, values = only.as_sql()
+    query = f"""SELECT {_CARD} FROM tasks AS card WHERE "column" = ?{conditions}
+        ORDER BY rank, number LIMIT ? OFFSET ?"""
+    return store.rows(query, column, *values, count, skip)
+
+
+def size_of(store: Store, column: str, only: Filter) -> int:
+    if only == ANY:
+        return column_sizes(store)[column]
+    conditions, values = only.as_sql()
+    return int(store.value(f'SELECT count(*) FROM tasks WHERE "column" = ?{conditions}', column, *values))
+
+
+def position_of(store: Store, task: Row, only: Filter) -> int:
+    """How many come before it in its column."""
+    conditions, values = only.as_sql()
+    query = f'SELECT count(*) FROM tasks WHERE "column" = ? AND (rank, number) < (?, ?){conditions}'
+    return int(store.value(query, task["column"], task["rank"], task["number"], *values))
+
+
+def matching(store: Store, columns: tuple[str, ...], count: int, only: Filter) -> list[Row]:
+    """Up to `count` tasks, column by column."""
     tasks: list[Row] = []
     for column in columns:
-        order = "DESC" if column == "done" else "ASC"
-        query = f'{_CARD} WHERE "column" = ? {whose} ORDER BY number {order} LIMIT ?'
-        tasks += store.rows(query, column, *names, count - len(tasks))
+        tasks += in_column(store, column, count - len(tasks), only)
     return tasks
+
+
+def most_urgent(store: Store, columns: tuple[str, ...], count: int, agent: str | None = None) -> list[Row]:
+    return matching(store, columns, count, Filter(agent))
+
+
+def best_ready(store: Store, agent: str) -> Row | None:
+    """By priority. Of equals, one that is kept for the agent, and then the oldest."""
+    query = f"""SELECT {_CARD} FROM tasks AS card INDEXED BY tasks_ready
+        WHERE {_READY} AND agent IS ? ORDER BY rank, number LIMIT 1"""
+    return min(
+        store.rows(query, agent) + store.rows(query, None), key=lambda task: task["rank"], default=None
+    )
 
 
 def in_order(tasks: list[Row]) -> list[Card]:
@@ -66,9 +150,29 @@ def card_in_hand(store: Store, agent: str, columns: tuple[str, ...] = ("doing", 
     return next(map(card_of, most_urgent(store, columns, 1, agent)), None)
 
 
+def held_up_by(store: Store, agent: str, most: int = 100) -> int:
+    """The agent's tasks in Todo and Doing, and every open task that waits on those, however indirectly."""
+    query = """WITH RECURSIVE held(number) AS (
+            SELECT * FROM (SELECT number FROM tasks WHERE agent = ? AND "column" IN ('todo', 'doing') LIMIT ?)
+            UNION
+            SELECT task FROM held JOIN task_dependencies ON needs = held.number
+            JOIN tasks ON tasks.number = task WHERE "column" != 'done'
+            LIMIT ?
+        ) SELECT count(*) FROM held"""
+    return int(store.value(query, agent, most, most))
+
+
 def column_sizes(store: Store) -> dict[str, int]:
     sizes = {row["column"]: row["size"] for row in store.rows("SELECT * FROM column_sizes")}
     return {column: sizes[column] for column in COLUMNS}
+
+
+def dependencies_of(store: Store, task: Row) -> list[Row]:
+    return store.rows(f"{_WHOLE} JOIN task_dependencies ON number = needs WHERE task = ?", task["number"])
+
+
+def dependants_of(store: Store, task: Row) -> list[Row]:
+    return store.rows(f"{_WHOLE} JOIN task_dependencies ON number = task WHERE needs = ?", task["number"])
 
 
 def notes_of(store: Store, task: Row, count: int) -> list[dict[str, str]]:

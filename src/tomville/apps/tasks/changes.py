@@ -1,97 +1,144 @@
-"""Changes the board. Each change reads and writes under one lock, so a claim has exactly one winner."""
+"""Writes to the board, each change with its event. Whether a change is allowed is decided elsewhere."""
 
+from typing import Any
+
+from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.apps.tasks import board
 from tomville.apps.tasks.board import Card
 from tomville.base import clock, limits
-from tomville.base.errors import Conflict, Problem, WrongUsage
-from tomville.base.names import UNKNOWN
+from tomville.base.errors import Problem, WrongUsage
+from tomville.base.names import TOMVILLE
 from tomville.base.text import one_line
+from tomville.boards.words import PRIORITIES
 from tomville.store import journal
 from tomville.store.database import Row
 
 _NOTE_IN_EVENT = 200
 
 
-def create(ctx: Context, title: str, agent: str | None) -> Card:
-    title = one_line(title)
+def checked_title(typed: str) -> str:
+    title = one_line(typed)
     if not title:
         raise WrongUsage("A task needs a title.")
     if len(title) > limits.TITLE_CHARACTERS:
         raise Problem(
             "too_large",
-            f"The title is over the limit of {limits.TITLE_CHARACTERS:,} characters. Put the rest in a note.",
+            f"The title is over the limit of {limits.TITLE_CHARACTERS:,} characters. Put the rest in --body.",
         )
-    author, now = ctx.caller, clock.stamp()
-    with ctx.store.transaction():
-        number = ctx.store.insert(
-            "tasks", title=title, agent=agent, created_by=author, created=now, updated=now, column="todo"
-        )
-        return _journalled(ctx, "task.created", number)
+    return title
 
 
-def take(ctx: Context, task_id: str) -> Card:
-    if ctx.caller == UNKNOWN:
-        raise Problem(
-            "not_allowed", "This agent is not on the team, so it cannot hold a task. Add --as NAME."
-        )
-    with ctx.store.transaction():
-        task = board.find(ctx.store, task_id)
-        card = board.card_of(task)
-        if card["column"] == "done":
-            raise Conflict(
-                "task_done", f"{card['id']} is done. To reopen it: tmv task move {card['id']} todo"
-            )
-        if card["agent"] not in (None, ctx.caller):
-            raise Conflict(
-                "task_taken", f"{card['id']} is {card['agent']}'s. `tmv task list` shows what is free."
-            )
-        if card["agent"] and card["column"] == "doing":
-            return card
-        _place(ctx, task, "doing", ctx.caller)
-        return _journalled(ctx, "task.taken", task["number"])
+def checked_body(typed: str) -> str:
+    limits.check_text(typed, "body")
+    return typed.strip()
 
 
-def move(ctx: Context, task_id: str, column: str, note: str | None) -> Card:
-    with ctx.store.transaction():
-        task = board.find(ctx.store, task_id)
-        if note:
-            add_note(ctx, task_id, note)
-        if column == "doing" and _is_claim(ctx, task):
-            return take(ctx, task_id)
-        if column == task["column"]:
-            return board.card_of(task)
-        # Back in Todo, a card is free for anyone to take.
-        _place(ctx, task, column, None if column == "todo" else task["agent"])
-        return _journalled(ctx, "task.moved", task["number"], previous=task["column"])
+def insert(ctx: Context, **fields: Any) -> int:
+    """Adds a task with no event, and returns its number."""
+    now = clock.stamp()
+    task = {"column": "todo", "priority": "normal", "created_by": ctx.caller, "created": now} | fields
+    if task["column"] == "review":
+        task |= {"rounds": 1, "worker": task.get("agent")}
+    return ctx.store.insert("tasks", **task, updated=now, rank=_rank(task["column"], task["priority"]))
 
 
-def _is_claim(ctx: Context, task: Row) -> bool:
-    """Agents start work by moving a card too, and of two that do so only one may think it theirs."""
-    if ctx.by_owner or ctx.caller == UNKNOWN or task["column"] not in ("todo", "doing"):
-        return False
-    return ctx.caller != ctx.lead or task["agent"] is None
+def write(ctx: Context, task: Row, **fields: Any) -> Row:
+    """Changes a task with no event, and returns it as it is now."""
+    after = {name: task[name] for name in ("column", "agent", "priority")} | fields
+    has_moved = after["column"] != task["column"]
+    if has_moved and after["column"] == "review":
+        fields |= {"rounds": task["rounds"] + 1, "worker": task["agent"] or after["agent"]}
+    if has_moved or after["column"] != "done":
+        fields["rank"] = _rank(after["column"], after["priority"])
+    ctx.store.update("tasks", "number", task["number"], **fields, updated=clock.stamp())
+    ctx.store.run("UPDATE tasks SET unsent = unsent + 1 WHERE number = ?", task["number"])
+    return board.numbered(ctx.store, task["number"])
 
 
-def add_note(ctx: Context, task_id: str, text: str) -> Card:
+def announce(ctx: Context, kind: str, task: Row, more: dict[str, Any] | None = None) -> Card:
+    facts = {"task": task["id"], "title": task["title"], "column": task["column"], "agent": task["agent"]}
+    journal.record(ctx.store, kind, facts | {"by": ctx.caller} | (more or {}))
+    return board.card_of(task)
+
+
+def place(ctx: Context, task: Row, column: str, agent: str | None) -> Card:
+    """Moves a task, hands it to another, or both."""
+    moved = write(ctx, task, column=column, agent=agent, **{"blocked": None} if column == "done" else {})
+    if agent and agent != task["agent"]:
+        announce(ctx, "task.given", moved, {"id": moved["id"], "from": task["agent"], "to": agent})
+    if column != task["column"]:
+        announce(ctx, "task.moved", moved, {"previous": task["column"]})
+    elif task["agent"] and not agent:
+        announce(ctx, "task.released", moved, {"from": task["agent"]})
+    if (column == "done") != (task["column"] == "done"):
+        for dependant in board.dependants_of(ctx.store, task):
+            recount(ctx, dependant)
+    return board.card_of(moved)
+
+
+def edit(ctx: Context, task: Row, fields: dict[str, Any]) -> Card:
+    if not (changed := {name: value for name, value in fields.items() if value != task[name]}):
+        return board.card_of(task)
+    return announce(ctx, "task.edited", write(ctx, task, **changed), {"fields": list(changed)})
+
+
+def flag(ctx: Context, task: Row, reason: str | None) -> Row:
+    """Blocks a task for this reason, or with None unblocks it."""
+    if reason == task["blocked"]:
+        return task
+    flagged = write(ctx, task, blocked=reason)
+    if reason:
+        announce(ctx, "task.blocked", flagged, {"text": one_line(reason, _NOTE_IN_EVENT)})
+    else:
+        announce(ctx, "task.unblocked", flagged)
+    return flagged
+
+
+def add_note(ctx: Context, task: Row, text: str, **more: Any) -> Card:
     limits.check_text(text, "note")
     if not text.strip():
         raise WrongUsage("The note is empty.")
-    author = ctx.caller
-    with ctx.store.transaction():
-        task = board.find(ctx.store, task_id)
-        now = clock.stamp()
-        ctx.store.insert("task_notes", task=task["number"], time=now, author=author, text=text)
-        ctx.store.update("tasks", "number", task["number"], updated=now)
-        return _journalled(ctx, "task.noted", task["number"], text=one_line(text, _NOTE_IN_EVENT))
+    note = {"time": clock.stamp(), "author": ctx.caller} | more
+    ctx.store.insert("task_notes", task=task["number"], text=text, **note)
+    said = {"text": one_line(text, _NOTE_IN_EVENT), "from": note["author"]}
+    return announce(ctx, "task.noted", write(ctx, task), said)
 
 
-def _place(ctx: Context, task: Row, column: str, agent: str | None) -> None:
-    ctx.store.update("tasks", "number", task["number"], agent=agent, updated=clock.stamp(), column=column)
+def recount(ctx: Context, task: Row) -> Row:
+    """After one of its dependencies was added, removed, finished or reopened."""
+    query = """SELECT count(*) FROM task_dependencies JOIN tasks ON number = needs
+        WHERE task = ? AND "column" != 'done'"""
+    ctx.store.update("tasks", "number", task["number"], waiting=ctx.store.value(query, task["number"]))
+    counted = board.numbered(ctx.store, task["number"])
+    if task["waiting"]:
+        announce_if_ready(ctx, counted, "it waits on nothing any more")
+    return counted
 
 
-def _journalled(ctx: Context, kind: str, number: int, **more: str) -> Card:
-    card = board.card_of(board.find(ctx.store, str(number)))
-    facts = {"task": card["id"], "title": card["title"], "column": card["column"], "agent": card["agent"]}
-    journal.record(ctx.store, kind, facts | {"by": ctx.caller} | more)
-    return card
+def announce_if_ready(ctx: Context, task: Row, why: str) -> None:
+    if task["waiting"] or task["blocked"] or task["column"] not in ("todo", "doing"):
+        return
+    announce(ctx, "task.ready", task)
+    # No title, which a stranger may have written, goes into a prompt in Tomville's name.
+    tell_holder(ctx, task, TOMVILLE, f"{task['id']} is ready: {why}.")
+
+
+def tell_holder(ctx: Context, task: Row, sender: str, news: str) -> None:
+    holder = task["agent"]
+    if holder == ctx.caller or holder not in (ctx.owner, *callers.members(ctx)):
+        return
+    from tomville.apps.agents import presence
+    from tomville.apps.messages import addresses, mailbox
+
+    recipient = addresses.OWNER if holder == ctx.owner else holder
+    via = "send" if ctx.dialogue.surface == "cli" else ctx.dialogue.surface
+    mailbox.post(ctx, sender, recipient, f"{news} See `tmv task show {board.as_typed(task['id'])}`.", via)
+    if ctx.by_owner and presence.of(ctx, holder):
+        ctx.start_keeper()
+
+
+def _rank(column: str, priority: str) -> int:
+    if column == "done":
+        return -int(clock.now() * 1_000_000)
+    return PRIORITIES.index(priority if priority in PRIORITIES else "normal")

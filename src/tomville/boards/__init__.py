@@ -1,0 +1,1 @@
+"""Where a board can be mirrored: GitHub Issues, and a Markdown table."""
