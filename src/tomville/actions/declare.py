@@ -4,7 +4,7 @@ Parameters before `*` are the command's positional arguments and those after it 
 `Annotated[type, "what it is"]`, with `WORDS` or `Bare(...)` after that where it applies.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 Who = Literal["anyone", "owner", "lead", "lead_or_newcomer"]
@@ -53,6 +53,9 @@ class Action(NamedTuple):
     examples: tuple[str, ...]
     # Whether a result, though it is shown, means exit code 1.
     failed: Callable[[Any], bool] | None
+    # What a terminal gets in place of `text`, piece by piece. It is not cleaned, so it may hold colours, and
+    # must itself keep outside text as text.
+    art: Callable[[Any], Iterator[str]] | None = None
 
     @property
     def summary(self) -> str:
@@ -84,8 +87,9 @@ def action(
     who: Who = "anyone",
     writes: Writes = "",
     failed: Callable[[Any], bool] | None = None,
+    art: Callable[[Any], Iterator[str]] | None = None,
 ) -> Callable[[Callable[..., Any]], Action]:
-    return lambda function: Action(name, function, text, who, writes, examples, failed)
+    return lambda function: Action(name, function, text, who, writes, examples, failed, art)
 
 
 def _param(name: str, hint: Any, default: Any, positional: bool) -> Param:

@@ -1,16 +1,42 @@
-"""Finds a pet's sprite: the user's own first, then the built-in one, then a stand-in."""
+"""Finds a pet's sprite: the user's own first, then a built-in one or an avatar, then a stand-in."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
-from tomville.art.pets import default_pet
-from tomville.art.sprite_files import Sprite, parse_sprite
-from tomville.art.widths import COVERED, cells
+from tomville.art.avatars import Avatar
+from tomville.art.frames import AGENT, Frame, Run, Sprite
+from tomville.art.mistakes import Mistake, Mistakes, read_text
+from tomville.art.pets import AVATAR, PETS, default_pet, is_dna, portrait
+from tomville.art.shrinking import shrunk
+from tomville.art.sprite_files import parse_sprite
+from tomville.art.widths import COVERED, cells, width
 
-STYLES = ("emoji", "ascii")
+STYLES = ("emoji", "ascii", "blocks")
+FILE_NAMES = tuple(f"{style}{size}.txt" for style in STYLES for size in ("", "-small"))
+BUILT_IN = Path(__file__).parent / "data" / "sprites"
 
-_BUILT_IN = Path(__file__).parent / "data" / "sprites"
-_LARGEST_FILE = 512 * 1024
+
+def is_pet_name(name: str) -> bool:
+    """A name may come from a cloned settings file, and must not lead out of the sprite folders."""
+    return re.fullmatch(r"\w[\w-]{0,63}", name) is not None and name != AVATAR
+
+
+def read_sprite(path: Path) -> Sprite:
+    """Raises Mistakes."""
+    sprite = parse_sprite(read_text(path))
+    standing = "".join(run.text for run in sprite.frame("standing"))
+    if path.name.startswith("emoji") and COVERED not in cells(standing):
+        raise Mistakes(Mistake("its first frame has no emoji that is two cells wide"))
+    return sprite
+
+
+def mistakes_in(path: Path) -> list[Mistake]:
+    try:
+        read_sprite(path)
+    except Mistakes as mistakes:
+        return mistakes.found
+    return []
 
 
 class Wardrobe:
@@ -18,41 +44,71 @@ class Wardrobe:
 
     def __init__(self, user_folder: Path) -> None:
         self.complaints: list[str] = []
-        self._folders = (user_folder, _BUILT_IN)
-        self._found: dict[tuple[str, str], Sprite] = {}
+        self.folder = user_folder
+        self._found: dict[tuple[str, str, bool], Sprite] = {}
 
-    def sprite(self, pet: str, style: str) -> Sprite:
-        if (pet, style) not in self._found:
-            self._found[pet, style] = self._find(pet, style)
-        return self._found[pet, style]
+    def own(self) -> list[str]:
+        """The user's pets."""
+        return sorted(filter(is_pet_name, {path.parent.name for path in self.folder.glob("*/*.txt")}))
 
-    def _find(self, pet: str, style: str) -> Sprite:
-        # The name comes from a settings file, and must not lead out of the sprite folders.
-        styles = (
-            dict.fromkeys((style, "ascii", "blocks", "emoji")) if re.fullmatch(r"[\w-]{1,64}", pet) else {}
-        )
-        for tried in styles:
-            for folder in self._folders:
-                if sprite := self._read(folder / pet / f"{tried}.txt"):
-                    return sprite
+    def names(self) -> list[str]:
+        return list(dict.fromkeys([*PETS, *self.own()]))
+
+    def files(self, pet: str) -> list[Path]:
+        """Those that draw it. The user's file for a style hides both built-in sizes of that style."""
+        found: list[Path] = []
+        for style in STYLES if is_pet_name(pet) else ():
+            found += _files(self.folder / pet, style) or _files(BUILT_IN / pet, style)
+        return found
+
+    def mistakes(self, pet: str) -> list[tuple[Path, Mistake]]:
+        return [(path, mistake) for path in self.files(pet) for mistake in mistakes_in(path)]
+
+    def sprite(self, pet: str, style: str, *, small: bool = False) -> Sprite:
+        if (pet, style, small) not in self._found:
+            self._found[pet, style, small] = self._find(pet, style, small)
+        return self._found[pet, style, small]
+
+    def tiny(self, pet: str, style: str) -> Frame:
+        """Two cells that stand for the pet where there is no room for more."""
+        frame = self.sprite(pet, style, small=True).frame("standing")
+        if style == "emoji":
+            face = next((cell for run in frame for cell in run.text if width(cell) == 2), portrait(pet))
+            return (Run(0, 0, face, AGENT),)
+        face = "".join(run.text for run in frame if run.y == 0).replace(" ", "")
+        if style == "ascii":
+            return (Run(0, 0, face[0] + face[-1] if face and face.isascii() else "oo", AGENT),)
+        colours = Counter(run.colour for run in frame for _ in run.text)
+        return (Run(0, 0, "▙▟", max(colours, key=colours.__getitem__, default=AGENT)),)
+
+    def _find(self, pet: str, style: str, small: bool) -> Sprite:
+        for tried in dict.fromkeys((style, "ascii", "blocks", "emoji")) if is_pet_name(pet) else ():
+            for folder in (self.folder, BUILT_IN):
+                for path in sorted(_files(folder / pet, tried), reverse=not small):
+                    if sprite := self._read(path):
+                        return (shrunk(sprite) or _built_in(pet, style, small)) if small else sprite
+        if is_dna(pet):
+            avatar = Avatar(pet)
+            return _built_in(avatar.like, style, small) if style == "ascii" else avatar.sprite(small=small)
         self._complain(f"No pet `{pet}` can be drawn, so the {default_pet(0)} stands in.")
-        return self.sprite(default_pet(0), style)
+        return _built_in(pet, style, small)
 
     def _read(self, path: Path) -> Sprite | None:
         try:
-            if not path.is_file():
-                return None
-            if path.stat().st_size > _LARGEST_FILE:
-                raise ValueError(f"it is over {_LARGEST_FILE // 1024} KiB")
-            text = path.read_text("utf-8")
-            sprite = parse_sprite(text)
-            if path.stem == "emoji" and COVERED not in cells(text):
-                raise ValueError("it has no emoji that is two cells wide")
-        except (OSError, ValueError) as error:
-            self._complain(f"Skipped {path.parent.name}/{path.name}: {error}.")
+            return read_sprite(path)
+        except Mistakes as mistakes:
+            self._complain(f"Skipped {path.parent.name}/{path.name}: {mistakes}.")
             return None
-        return sprite
 
     def _complain(self, text: str) -> None:
         if text not in self.complaints:
             self.complaints.append(text)
+
+
+def _files(folder: Path, style: str) -> list[Path]:
+    return [folder / name for name in FILE_NAMES if name.startswith(style) and (folder / name).exists()]
+
+
+def _built_in(pet: str, style: str, small: bool) -> Sprite:
+    files = _files(BUILT_IN / (pet if pet in PETS else default_pet(0)), style)
+    return read_sprite(files[-1 if small else 0])

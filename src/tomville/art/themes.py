@@ -1,51 +1,90 @@
-"""Colour themes. Every colour on the screen has a name in `data/themes/night.toml`."""
+"""Colour themes, built in and the user's. Every colour on the screen has a name in `data/themes/night.toml`."""
 
+import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 from tomville.art.colours import brightness, mix
+from tomville.art.mistakes import Mistakes
+from tomville.art.theme_files import read_theme
 from tomville.base.errors import Problem
+from tomville.base.files import version_of
+from tomville.base.paths import config_dir
+from tomville.base.text import one_line
 
 DEFAULT_THEME = "night"
+BUILT_IN_THEMES = (DEFAULT_THEME, "game-boy", "green-screen", "day")
 
 _FOLDER = Path(__file__).parent / "data" / "themes"
 
 
 class Theme:
-    def __init__(self, name: str, colours: dict[str, str], agents: list[str]) -> None:
+    def __init__(self, name: str, colours: dict[str, str], agents: list[str], shades: list[str]) -> None:
         self.name = name
         self.colours = colours
-        self._agents = agents
+        self.agents = agents
+        # Darkest first. Empty in a theme of many hues.
+        self.shades = shades
 
     def __getitem__(self, name: str) -> str:
         return self.colours[name]
 
     def agent_colour(self, position: int) -> str:
-        return self._agents[position % len(self._agents)]
+        return self.agents[position % len(self.agents)]
+
+    def tint(self, colour: str) -> str:
+        """The colour as this theme shows it: one with shades has no others."""
+        return _shade(self.shades, brightness(colour)) if self.shades else colour
 
     def ink_on(self, colour: str) -> str:
         """A text colour that can be read on this one."""
         return self["ink"] if brightness(colour) > 0.45 else self["paper"]
 
 
+def own_themes() -> dict[str, Path]:
+    files = sorted((config_dir() / "themes").glob("*.toml"))
+    return {path.stem: path for path in files if re.fullmatch(r"\w[\w -]{0,63}", path.stem)}
+
+
 def theme_names() -> list[str]:
-    return sorted(
-        (path.stem for path in _FOLDER.glob("*.toml")), key=lambda name: (name != DEFAULT_THEME, name)
-    )
+    return list(dict.fromkeys([*BUILT_IN_THEMES, *own_themes()]))
+
+
+def load_theme(name: str) -> Theme:
+    if path := own_themes().get(name):
+        return _own(path, version_of(path))
+    if name not in BUILT_IN_THEMES:
+        choices = ", ".join(theme_names())
+        raise Problem("no_theme", f"There is no theme `{one_line(name, 60)}`. Choose from {choices}.")
+    return _built_in(name)
 
 
 @cache
-def load_theme(name: str) -> Theme:
-    """A theme with `shades` takes each colour it leaves out from them, by the default one's brightness."""
-    if name not in theme_names():
-        raise Problem("no_theme", f"There is no theme `{name}`. Choose from {', '.join(theme_names())}.")
+def _built_in(name: str) -> Theme:
     table = tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
-    colours = table["colours"]
-    if shades := table.get("shades"):
-        default = load_theme(DEFAULT_THEME).colours
-        colours = {part: _shade(shades, brightness(colour)) for part, colour in default.items()} | colours
-    return Theme(name, colours, table["agents"])
+    if name == DEFAULT_THEME:
+        return Theme(name, table["colours"], table["agents"], [])
+    return _derived(name, table, _built_in(DEFAULT_THEME))
+
+
+@lru_cache(maxsize=32)
+def _own(path: Path, _version: str) -> Theme:
+    try:
+        table = read_theme(path, BUILT_IN_THEMES, _built_in(DEFAULT_THEME).colours)
+    except Mistakes as mistakes:
+        raise Problem("theme_broken", f"{path}: {mistakes}") from None
+    base = table.get("base", path.stem if path.stem in BUILT_IN_THEMES else DEFAULT_THEME)
+    return _derived(path.stem, table, _built_in(base))
+
+
+def _derived(name: str, table: dict[str, Any], base: Theme) -> Theme:
+    """What the table leaves out is the base's, turned into the table's `shades` if it has any."""
+    shades = sorted(table.get("shades", ()), key=brightness)
+    tint = Theme(name, {}, [], shades).tint
+    colours = {part: tint(colour) for part, colour in base.colours.items()} | table.get("colours", {})
+    return Theme(name, colours, table.get("agents") or list(map(tint, base.agents)), shades or base.shades)
 
 
 def _shade(shades: list[str], level: float) -> str:

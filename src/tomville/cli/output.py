@@ -44,7 +44,10 @@ class Output(Dialogue):
         failed = bool(action.failed and action.failed(result))
         # A list is the very thing that was asked for, even where reading it changes something.
         is_hushed = self.quiet and action.writes and not (self.as_json or failed or isinstance(result, list))
-        if not is_hushed and (text := self._rendered(action, result)):
+        if action.art and not (is_hushed or self.as_json) and os.isatty(1):
+            for piece in action.art(result):
+                _print(piece, sys.stdout, end="")
+        elif not is_hushed and (text := self._rendered(action, result)):
             self.write(text)
         return int(failed)
 
