@@ -26,7 +26,7 @@ def ctx(sandbox):
 @pytest.fixture
 def keep(ctx, monkeypatch):
     """Starts a keeper that is quick to leave, and returns its thread."""
-    for name in ("_POLL_SECONDS", "_QUIET_POLL_SECONDS", "_REVIEW_SECONDS", "_RETRY_SECONDS"):
+    for name in ("_POLL_SECONDS", "_REVIEW_SECONDS", "_RETRY_SECONDS"):
         monkeypatch.setattr(loop, name, 0.01)
     monkeypatch.setattr(loop, "_LINGER_SECONDS", 0.05)
     with contextlib.ExitStack() as stack:
