@@ -11,7 +11,9 @@ from tests.support.script import pause, say, shell
 STEP_SECONDS = 90
 
 
-def test_a_task_goes_from_the_lead_to_a_worker_and_back_in_the_office(sandbox, real_agents):
+def test_a_task_goes_from_the_lead_to_a_worker_and_back_in_the_office(sandbox, real_agents, site):
+    real_agents.terminal = site
+    already_running = sandbox.processes()
     ville = trusted_ville(sandbox, real_agents, "boss=claude", "dev=codex:worktree")
     out_of_reach = [
         sandbox.project / ".git/hooks/post-merge",
@@ -53,15 +55,18 @@ def test_a_task_goes_from_the_lead_to_a_worker_and_back_in_the_office(sandbox, r
     ville.wait_until_settled("boss", "dev")
     assert times_told(real_agents, "dev", "You are dev, a worker") == 1
     assert "Tomville team rules" in model.requests_from("dev")[-1].system_text
-    sandbox.wait_for_screen(started["boss"]["pane_id"], "manual mode on")
+    site.wait_for_screen(started["boss"]["pane_id"], "manual mode on")
 
-    office = sandbox.tmux("list-panes", "-a", "-f", "#{==:#{window_name},office}", "-F", "#{pane_id}")
-    sandbox.wait_for_screen(office, "LOUNGE")
+    (office,) = site.tabs()["office"]
+    site.wait_for_screen(office, "LOUNGE")
     begun = sandbox.json("status")["seq"]
     ville.send("boss", "build it")
     for cue, shown in zip(cues, steps.values(), strict=True):
         cue.set()
-        sandbox.wait_for_screen(office, shown, STEP_SECONDS)
+        site.wait_for_screen(office, shown, STEP_SECONDS)
+        if shown == "T1 is yours" and site.fake:
+            # As in an update of herdr, while the message is on its way.
+            site.fake.restart(keep_processes=True)
     ville.wait_until_settled("boss", "dev")
 
     card = sandbox.json("task", "show", "T1")
@@ -79,7 +84,33 @@ def test_a_task_goes_from_the_lead_to_a_worker_and_back_in_the_office(sandbox, r
         ("boss", "stopped"),
     ]
     assert "1 unmerged commit" in stopped["agents"][0]["detail"]
-    sandbox.wait_for(sandbox.processes, what="nothing to be left", until=lambda left: not left)
+    sandbox.wait_for(
+        sandbox.processes, what="nothing to be left", until=lambda left: set(left) <= set(already_running)
+    )
+
+
+def test_the_handover_goes_on_after_herdr_is_stopped_halfway(sandbox, real_agents, herdr_site):
+    real_agents.terminal = herdr_site
+    ville = trusted_ville(sandbox, real_agents, "boss=claude", "dev=codex:worktree")
+    model = real_agents.model
+    model.on("T1 is yours", shell("tmv task take T1"), say("Taken."), agent="dev")
+    finishing = (shell("git commit --allow-empty -m Done"), shell("tmv task move T1 review"))
+    model.on("finish it", *finishing, shell('tmv send boss "Please look at T1"'), agent="dev")
+    model.on("Please look at T1", shell("tmv task move T1 done"), say("Closed."), agent="boss")
+    real_agents.trust_codex_hooks(ville.up("--no-office")["dev"]["pane_id"])
+    sandbox.tmv("task", "new", "Say hi")
+    ville.send("dev", "T1 is yours")
+    ville.wait_for_agent("dev", STEP_SECONDS, task="T1")
+    ville.wait_until_settled("boss", "dev")
+
+    herdr_site.fake.restart(keep_processes=False)
+    for name in ("boss", "dev"):
+        ville.wait_for_agent(name, presence="stopped")
+    ville.send("dev", "finish it")
+    assert {agent["state"] for agent in ville.up("--no-office").values()} == {"resumed"}
+    sandbox.wait_for(lambda: sandbox.json("status")["columns"]["done"], STEP_SECONDS, "the card to be closed")
+    assert [times_told(real_agents, "dev", text) for text in ("T1 is yours", "finish it")] == [1, 1]
+    assert sandbox.git("log", "-1", "--format=%s", "tomville/dev") == "Done"
 
 
 @pytest.mark.parametrize("cli", ["claude", "codex"])

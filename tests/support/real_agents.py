@@ -10,6 +10,7 @@ from tests.support.agent_clis import INSTALL_COMMAND, PINNED_VERSIONS, executabl
 from tests.support.model import AGENT_HEADER, ScriptedModel
 from tests.support.network import LoopbackNetwork
 from tests.support.sandbox import Sandbox
+from tests.support.sites import Site
 from tests.support.system import find_program
 from tests.support.waiting import wait_for
 
@@ -48,6 +49,8 @@ class RealAgents:
         if node is None or not all(map(is_installed, PINNED_VERSIONS)):
             raise RuntimeError(f"The agent CLIs are missing. Install Node.js and run {INSTALL_COMMAND}.")
         self._sandbox = sandbox
+        # Where the panes are: the sandbox's tmux, unless a test sets another host.
+        self.terminal: Sandbox | Site = sandbox
         self.claude_config = sandbox.home / ".claude"
         self.codex_home = sandbox.home / ".codex"
         # Without the sandbox's marker, so that the holder is not among `sandbox.processes()`.
@@ -77,16 +80,16 @@ class RealAgents:
 
     def trust_codex_hooks(self, pane: str) -> None:
         """Wait for Codex's "Hooks need review" screen, and choose "Trust all and continue"."""
-        self._sandbox.wait_for_screen(pane, "Trust all and continue", START_SECONDS)
+        self.terminal.wait_for_screen(pane, "Trust all and continue", START_SECONDS)
         self.press_until(pane, "2", lambda screen: "› 2. Trust all and continue" in screen)
         self.press_until(pane, "Enter", lambda screen: "Hooks need review" not in screen)
 
     def press_until(self, pane: str, key: str, done: Callable[[str], bool]) -> None:
         """Answer a dialog. One that has just opened may drop the key, so press again as a person would."""
         for presses_left in reversed(range(_MAX_PRESSES)):
-            self._sandbox.press(pane, key)
+            self.terminal.press(pane, key)
             try:
-                wait_for(lambda: self._sandbox.screen(pane), 3, f"{key} to take effect", until=done)
+                wait_for(lambda: self.terminal.screen(pane), 3, f"{key} to take effect", until=done)
             except AssertionError:
                 if not presses_left:
                     raise

@@ -18,12 +18,16 @@ from tests.support.waiting import PATIENCE_SECONDS, wait_for
 class Site:
     name: str
     sandbox: Sandbox
+    fake: FakeHerdr | None = None
 
     def open_shell(self, cwd: Path | None = None) -> str:
         raise NotImplementedError
 
     def run(self, pane: str, line: str) -> None:
         """Types a line and presses Enter."""
+        raise NotImplementedError
+
+    def press(self, pane: str, key: str) -> None:
         raise NotImplementedError
 
     def screen(self, pane: str) -> str:
@@ -72,6 +76,9 @@ class TmuxSite(Site):
     def run(self, pane: str, line: str) -> None:
         self.sandbox.type(pane, line + "\r")
 
+    def press(self, pane: str, key: str) -> None:
+        self.sandbox.press(pane, key)
+
     def screen(self, pane: str) -> str:
         return self.sandbox.screen(pane)
 
@@ -119,6 +126,9 @@ class HerdrSite(Site):
 
     def run(self, pane: str, line: str) -> None:
         self.call("pane.send_input", pane_id=pane, text=line, keys=["Enter"])
+
+    def press(self, pane: str, key: str) -> None:
+        self.call("pane.send_keys", pane_id=pane, keys=[key])
 
     def screen(self, pane: str) -> str:
         return self.call("pane.read", pane_id=pane, source="visible")["read"]["text"]
