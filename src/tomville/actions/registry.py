@@ -44,6 +44,10 @@ APPS = (
         {"send": "send", "inbox": "read", "conversation": "read", "channel": "channels"},
         ("004_messages.sql",),
     ),
+    App("docs", "Work together", {"doc": "actions"}, ("008_docs.sql",)),
+    App(
+        "calendar", "Work together", {"calendar": "actions", "scheduler": "scheduler"}, ("009_calendar.sql",)
+    ),
     App("pets", "Dress up", {"pets": "actions", "avatar": "avatar", "theme": "themes"}),
     App(
         "system",
@@ -58,7 +62,10 @@ PHONE = "tomville.phone.bot"
 ALIASES = {"init": "new", "message": "send", "task claim": "task take", "task status": "task move"}
 
 # These touch only the ville, so an agent may run them without being asked.
-EVERYDAY_COMMANDS = ("task", "send", "message", "inbox", "conversation", "channel", "status", "schema")
+EVERYDAY_COMMANDS = (
+    *("task", "send", "message", "inbox", "conversation", "channel", "status", "schema"),
+    *("brief", "org-chart", "doc", "calendar list", "calendar show"),
+)
 
 COMMANDS = {
     word: f"tomville.apps.{app.package}.{module}" for app in APPS for word, module in app.commands.items()

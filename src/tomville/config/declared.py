@@ -8,6 +8,10 @@ from tomville.base.names import NAME_RULE
 SHAPES = ("lead", "pipeline", "pair", "fanout", "peers")
 PLACES = ("here", "worktree", "tab", "pane")
 _NAME = (r"([a-z][a-z0-9_-]{0,31})?", NAME_RULE)
+# A board that is no file, or a file in the project that is neither hidden nor an agent's instructions.
+_IN_PROJECT = (
+    r"(?i:local|github|tasks-md|(\./)?([^./~][^/]*/)*(?!(agents|claude)\.)[^./~][^/]*\.(md|markdown))"
+)
 
 
 class Setting(NamedTuple):
@@ -77,7 +81,31 @@ SETTINGS = {
     "team.stages": Setting([], "A pipeline's agents, in order. Empty: all, as listed.", of_ville=True),
     "team.lead": Setting("", "The lead. Empty: the first agent.", form=_NAME, of_ville=True),
     "team.open_messaging": Setting(False, "Let workers write to one another.", of_ville=True),
-    "board.source": Setting("local", "Where the board is mirrored. Only `local` is built.", of_ville=True),
+    "board.source": Setting(
+        "local",
+        "Where the board is mirrored: `github`, `tasks-md`, a Markdown file's path, or `local` for nowhere.",
+        form=(r"(?i:local|github|tasks-md|[^\0\n]+\.(md|markdown))", "local, github, tasks-md or a .md file"),
+        of_ville=True,
+        guarded=True,
+        harmless=_IN_PROJECT,
+    ),
+    "board.repo": Setting(
+        "",
+        "The repository of a GitHub board. Empty: the project's remote.",
+        form=(r"([A-Za-z0-9_-]+/(?!\.+$)[A-Za-z0-9_.-]+)?", "OWNER/NAME"),
+        of_ville=True,
+        guarded=True,
+    ),
+    "board.check_seconds": Setting(60.0, "How often GitHub is checked.", bounds=(10, 86400), of_ville=True),
+    "board.watch": Setting(False, "Tell the lead to keep `tmv watch` running.", of_ville=True),
+    "apps.tasks": Setting(True, "The board. Off, no agent and no screen has it.", of_ville=True),
+    "apps.docs": Setting(True, "Shared docs.", of_ville=True),
+    "apps.calendar": Setting(True, "The calendar.", of_ville=True),
+    "docs.roots": Setting([".", "notes"], "The project's folders that hold docs.", of_ville=True),
+    "docs.keep_versions": Setting(
+        50, "Versions of each doc kept for diff and revert.", bounds=(2, 10000), of_ville=True
+    ),
+    "timezone": Setting("", "For the times that you type, like Europe/Berlin. Empty: this machine's."),
     "pets.*.sprite": Setting("", "The agent's pet. Empty: the next free one."),
     "pets.*.color": Setting(
         "", "The agent's colour.", form=(r"(#[0-9a-fA-F]{6})?", 'a colour like "#f5a97f"')

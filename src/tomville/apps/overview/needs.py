@@ -12,8 +12,6 @@ from tomville.base import clock
 
 Need = dict[str, Any]
 
-_MOST_TASKS_COUNTED = 100
-
 
 def waiting(ctx: Context, agents: list[Agent]) -> list[Need]:
     """Whatever holds up the most tasks comes first, then the longest wait."""
@@ -31,12 +29,7 @@ def waiting(ctx: Context, agents: list[Agent]) -> list[Need]:
     ]
     for need in needs:
         stops_work = need["kind"] != "message"
-        tasks = (
-            board.most_urgent(ctx.store, ("doing", "todo"), _MOST_TASKS_COUNTED, need["agent"])
-            if stops_work
-            else []
-        )
-        need["holds_up"] = len(tasks)
+        need["holds_up"] = board.held_up_by(ctx.store, need["agent"]) if stops_work else 0
     return sorted(needs, key=lambda need: (-need["holds_up"], need["since"]))
 
 

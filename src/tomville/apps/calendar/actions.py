@@ -1,0 +1,1 @@
+"""Events for one or more agents."""

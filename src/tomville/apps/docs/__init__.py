@@ -1,0 +1,1 @@
+"""Shared Markdown docs that nobody silently overwrites."""

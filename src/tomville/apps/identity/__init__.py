@@ -1,0 +1,1 @@
+"""Who each agent is, and who reports to whom."""
