@@ -54,7 +54,7 @@ def call_of(tool: str, tool_input: dict[str, Any]) -> object:
         # Answers are added to a question's input, and a plan's is emptied.
         return [tool, [question["question"] for question in questions_of(tool_input)]]
     # Codex adds the model's justification to a command's input only while it asks.
-    return [tool, tool_input.get("command", tool_input)]
+    return [tool, tool_input.get("command") if tool in ("Bash", "apply_patch") else tool_input]
 
 
 def questions_of(tool_input: dict[str, Any]) -> list[dict[str, Any]]:
@@ -64,7 +64,7 @@ def questions_of(tool_input: dict[str, Any]) -> list[dict[str, Any]]:
             "header": str(question.get("header", "")),
             "multi": question.get("multiSelect") is True,
             "options": [
-                {"label": str(option.get("label", "")), "description": str(option.get("description", ""))}
+                {"label": str(option.get("label", "")), "description": _described(option)}
                 for option in _objects(question.get("options"))
             ],
         }
@@ -89,6 +89,11 @@ def deny_reply(message: str) -> dict[str, Any]:
 
 def _reply(decision: dict[str, Any]) -> dict[str, Any]:
     return {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}
+
+
+def _described(option: dict[str, Any]) -> str:
+    """A preview is a sketch or a piece of code, and may be all that tells two options apart."""
+    return "\n".join(str(option[key]) for key in ("description", "preview") if option.get(key))
 
 
 def _objects(listed: object) -> list[dict[str, Any]]:

@@ -28,7 +28,9 @@ def parts_of(asked: Asked) -> list[Part]:
     diff = _take_diff(asked.tool, rest)
     for key, (label, form) in _TEXT_KEYS.items():
         if isinstance(rest.get(key), str):
-            parts.append(_part(label, form, rest.pop(key)))
+            # Styling takes marks away, and in a tool's input each of them counts.
+            is_exact = form == "markdown" and asked.kind in ("permission", "safety")
+            parts.append(_part(label, "text" if is_exact else form, rest.pop(key)))
     if diff is not None:
         parts.append(_part("Change", "diff", diff))
     if asked.kind == "question" and (questions := questions_of(rest)):

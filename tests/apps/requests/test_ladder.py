@@ -89,3 +89,10 @@ def test_leaving_all_says_what_is_still_held_without_a_dialog(ville, sandbox, ru
     sandbox.tmv("request", "handback", held.id)
     assert held.decision() is None
     assert held.request["outcome"].startswith("Handed back to the terminal")
+
+
+def test_a_session_that_starts_is_told_nothing_of_the_mode(ville, sandbox):
+    for rung in ("off", "notify", "full", "all"):
+        sandbox.tmv("mode", rung)
+        assert ville.hook("boss", "SessionStart.startup") == ""
+        assert sandbox.json("mode")["mode"] == rung

@@ -65,6 +65,17 @@ def test_a_tools_end_settles_its_own_request_and_no_other(ville, sandbox):
     assert ville.agent("boss")["status"] == "blocked"
 
 
+def test_two_calls_of_a_tool_that_differ_beside_their_command_are_told_apart(ville):
+    calls = [
+        {"tool_name": "mcp__ssh__run", "tool_input": {"command": "ls", "host": host}} for host in ("a", "b")
+    ]
+    first, second = (Asking(ville, "boss", "PermissionRequest.Bash", **call) for call in calls)
+
+    ville.hook("boss", "PostToolUse.Bash", **calls[1])
+
+    assert [first.request["state"], second.request["state"]] == ["pending", "answered_in_terminal"]
+
+
 def test_the_end_of_an_allowed_call_does_not_settle_its_twin(ville, sandbox):
     first, twin = (Asking(ville, "boss", "PermissionRequest.Bash") for _ in range(2))
     sandbox.tmv("request", "allow", first.id)
