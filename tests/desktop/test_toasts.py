@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -10,8 +11,12 @@ from tests.support.asking import Asking
 from tests.support.counterparts import require
 from tests.support.ville import Ville
 from tests.support.waiting import wait_for
+from tomville.actions.context import Context
+from tomville.apps.overview.jobs import JOBS
+from tomville.base.paths import find_ville
 from tomville.desktop import notifications
 
+(TOAST,) = JOBS
 SYSTEM_PYTHON = "/usr/bin/python3"
 BUS = """<busconfig><type>session</type><listen>unix:dir={}</listen><policy context="default">
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
@@ -74,6 +79,21 @@ def test_one_toast_names_ville_and_agent_and_closes_only_when_nothing_waits(sand
     assert all(call.startswith('Notify "Tomville" 1 ') for call in made[1:-1])
 
 
+def test_a_keeper_that_began_in_another_mode_labels_an_agent_it_has_never_heard_from(sandbox, calls):
+    ville = Ville(sandbox)
+    sandbox.tmv("config", "set", "grace_seconds", "0")
+    sandbox.tmv("mode", "all")
+    ville.hook("boss", "UserPromptSubmit")
+    sandbox.tmv("keeper", "stop")
+    ville.hook("boss", "UserPromptSubmit")
+    sandbox.tmv("mode", "notify")
+
+    assert Asking(ville, "ann", "PermissionRequest.Bash.subagent-bg").decision() is None
+
+    (only,) = wait_for_call(calls, "project ville: ann needs you")
+    assert "ann: Bash: " in only
+
+
 def test_what_waits_less_than_the_grace_or_in_mode_off_never_pops_up(sandbox, calls):
     ville = Ville(sandbox)
     sandbox.tmv("config", "set", "grace_seconds", "600")
@@ -87,6 +107,15 @@ def test_what_waits_less_than_the_grace_or_in_mode_off_never_pops_up(sandbox, ca
 
     (only,) = wait_for_call(calls, "ann: Good morning")
     assert "boss" not in only
+    with closing(Context(find_ville())) as ctx:
+        wait_for((ville.private / "toast.json").exists)
+        sandbox.tmv("keeper", "stop")
+        assert not TOAST.is_needed(ctx)
+        sandbox.tmv("inbox")
+        assert TOAST.is_needed(ctx)
+        sandbox.tmv("keeper", "start")
+        wait_for_call(calls, "CloseNotification 1")
+        wait_for(lambda: not TOAST.is_needed(ctx))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="D-Bus is Linux's")

@@ -1,5 +1,7 @@
 """The toast: one desktop notification, for as long as anything waits for the owner."""
 
+from pathlib import Path
+
 from tomville.actions.context import Context
 from tomville.actions.providers import Job
 from tomville.apps.agents import roster
@@ -16,12 +18,15 @@ _MOST_LINES = 4
 _REST_SECONDS = 30
 
 
-def _step(ctx: Context) -> float:
+def _waiting(ctx: Context) -> list[Need]:
     waiting = needs.waiting(ctx, roster.team(ctx)) if ctx.settings["toasts"] else []
     if ladder.current(ctx.ville) == "off":
-        waiting = [need for need in waiting if need["kind"] not in ("request", "blocked")]
-    # Kept in a file, so that a later keeper replaces or closes this one's toast.
-    record = ctx.ville.private / "toast.json"
+        return [need for need in waiting if need["kind"] not in ("request", "blocked")]
+    return waiting
+
+
+def _step(ctx: Context) -> float:
+    waiting, record = _waiting(ctx), _record(ctx)
     shown = read_record(record)
     if not waiting:
         if shown:
@@ -43,6 +48,11 @@ def _step(ctx: Context) -> float:
         if handle:
             write_record(record, {"handle": handle, "words": words})
     return min([_REST_SECONDS, *(delay for delay in delays if delay > 0)])
+
+
+def _record(ctx: Context) -> Path:
+    """Kept in a file, so that a later keeper replaces or closes this one's toast."""
+    return ctx.ville.private / "toast.json"
 
 
 def _words(ctx: Context, waiting: list[Need]) -> list[str]:
@@ -68,5 +78,7 @@ JOBS = [
             "message.sent",
             "message.state",
         ),
+        # A toast never expires, so `tmv down` must not end the keeper before that has closed it.
+        is_needed=lambda ctx: _record(ctx).exists() and not _waiting(ctx),
     )
 ]
