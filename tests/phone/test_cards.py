@@ -116,6 +116,34 @@ def test_a_secret_is_masked_on_the_card_and_not_in_what_is_allowed(ville, phone,
     assert secret not in repr(api.calls)
 
 
+def test_a_masked_word_must_be_shown_before_allow_and_a_key_stays_masked(ville, phone, api):
+    key = "ghp_" + "a1B2" * 9
+    asking = bash(ville, f"TOKEN=reboot; GH_TOKEN={key} $TOKEN")
+    card = phone.sees("TOKEN=‹masked›; GH_TOKEN=‹masked› $TOKEN")
+    assert labels(card) == ["👁 Show the masked words", "❌ Deny"]
+    assert "reboot" not in repr(api.calls)
+
+    for _ in range(2):
+        phone.tap(card, "Show the masked words")
+
+    uncovered = phone.sees("TOKEN=reboot; GH_TOKEN=‹masked› $TOKEN", "Allow once")
+    assert phone.tap(uncovered, "Allow") == "Allowed from Telegram."
+    assert asking.decision() == {"behavior": "allow"}
+    phone.sees("TOKEN=reboot", "Allowed from Telegram.")
+    assert [labels(each) for each in phone.messages(card["message_id"] - 1)] == [[], []]
+    assert key not in repr(api.calls)
+
+
+def test_a_tools_message_keeps_its_marks_and_an_option_its_preview(ville, phone):
+    message = "# rm *old* `now`"
+    Asking(ville, "boss", "PermissionRequest.Bash", tool_name="mcp__ci__run", tool_input={"message": message})
+    assert styled(phone.sees("mcp__ci__run"), "pre") == [message]
+
+    form = {"questions": [{"question": "Which?", "options": [{"label": "Wide", "preview": "[ a | b ]"}]}]}
+    Asking(ville, "ann", "PermissionRequest.AskUserQuestion.multi", tool_input=form)
+    phone.sees("Wide: [ a | b ]")
+
+
 def test_what_an_agent_writes_into_the_store_changes_no_card(ville, phone, sandbox):
     sandbox.tmv("telegram", "pause")
     asking = bash(ville, "rm -rf build")
@@ -223,5 +251,6 @@ def test_a_safety_block_and_a_question_in_words_are_answered_by_message(ville, p
     phone.ask("Yes", "Answered from Telegram: Yes", reply_to=question)
     phone.ask("And tag it", "→ boss", reply_to=question)
 
+    phone.ask("/recap", "Answered (1)\n  boss: Shall I merge it? (Yes)")
     assert "Please retry it" in sandbox.json("conversation", "ann")[0]["text"]
     assert [message["text"] for message in sandbox.json("conversation", "boss")] == ["Yes", "And tag it"]

@@ -37,6 +37,25 @@ def test_text_reaches_the_lead_or_the_named_agent_and_other_chats_get_nothing(sa
     )
 
 
+def test_with_no_lead_text_goes_to_the_first_stage_or_the_bot_asks_to_whom(sandbox, api):
+    sandbox.tmv("new", "--yes", "--team=pipeline", "--agent=plan=claude", "--agent=build=claude:tab")
+    phone = pair(sandbox, api)
+    phone.ask("start", "→ plan")
+    sandbox.tmv("reply", "Built it", "--as", "build")
+    phone.sees("💬 build\nBuilt it")
+
+    sandbox.tmv("config", "set", "team.shape", "peers")
+
+    phone.ask("go on", "To whom? Send it again after one of: /plan /build")
+    own = phone.send("/build go on")["message"]
+    phone.sees("→ build")
+    phone.ask("and test it", "→ build", reply_to=own)
+    told = [message["text"] for message in sandbox.json("conversation", "build")]
+    assert told == ["Built it", "go on", "and test it"]
+    sandbox.tmv("telegram", "setup", "--senders", "peer")
+    sandbox.tmv("reply", "Tested it", "--as", "build")
+
+
 def test_the_views_show_the_ville(ville, phone, sandbox):
     phone.ask("/pending", "Nothing needs you.")
     sandbox.tmv("task", "new", "Fix <b>login_page</b>", "--agent", "ann")

@@ -5,7 +5,7 @@ import signal
 from itertools import count, pairwise
 
 from tests.support.asking import Asking
-from tests.support.telegram_api import BAD_GATEWAY, CONFLICT, DROPPED, TOKEN, UNAUTHORIZED, flood
+from tests.support.telegram_api import BAD_GATEWAY, CONFLICT, DROPPED, TOKEN, UNAUTHORIZED, FakeBotApi, flood
 from tests.support.telegram_rules import Refusal
 
 
@@ -170,3 +170,56 @@ def test_failures_are_shown_and_outlived_and_never_quote_the_token(ville, phone,
         if file.is_file() and secret.encode() in file.read_bytes()
     ]
     assert [file.parent for file in holders] == [sandbox.home / ".config/tomville/telegram"]
+
+
+def test_a_tap_that_was_obeyed_and_comes_again_after_a_restart_says_the_true_outcome(
+    ville, phone, api, sandbox
+):
+    asking = Asking(ville, "boss", "PermissionRequest.Bash")
+    card = phone.sees("Allow once")
+    phone.tap(card, "Allow")
+    assert asking.decision() == {"behavior": "allow"}
+    sandbox.tmv("keeper", "stop")
+    phone.press(card, "Allow")
+
+    sandbox.tmv("keeper", "start")
+
+    phone.sees("That is settled already. Allowed from Telegram.")
+    assert "nothing" not in phone.transcript(card["message_id"])
+
+
+def test_a_page_that_is_refused_holds_up_no_later_message_and_leaves_its_own_unread(
+    ville, phone, api, sandbox
+):
+    api.fail("sendMessage", *[Refusal(400, "Bad Request: no")] * 2)
+    sandbox.tmv("reply", "The start " + "and so on " * 400 + "the end", "--as", "boss")
+    phone.sees("the end")
+
+    sandbox.tmv("reply", "The next", "--as", "boss")
+
+    phone.sees("The next")
+    phone.ask("/status", "1 thing waiting for you")
+    assert sandbox.json("status")["needs_you"][0]["text"].startswith("The start")
+
+
+def test_a_message_that_can_no_longer_be_edited_is_sent_anew(phone, api, sandbox):
+    ladder = phone.ask("/mode", "Mode: all")
+    api.fail("editMessageText", Refusal(400, "Bad Request: MESSAGE_ID_INVALID"))
+
+    phone.tap(ladder, "notify")
+
+    phone.sees("Mode: notify", after=ladder["message_id"])
+    assert sandbox.json("telegram", "status")["errors"] == []
+
+
+def test_only_the_setup_sends_the_token_to_another_server(phone, sandbox):
+    with FakeBotApi() as other:
+        elsewhere = {"TOMVILLE_TELEGRAM_API": other.url}
+        sandbox.tmv("keeper", "stop")
+        sandbox.tmv("keeper", "start", env=elsewhere)
+        phone.ask("/status", "mode all")
+        assert other.calls == []
+
+        sandbox.tmv("telegram", "setup", env=elsewhere)
+
+        sandbox.wait_for(lambda: other.calls_of("getUpdates"))

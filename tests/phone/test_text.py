@@ -1,5 +1,8 @@
 """Masks, Markdown and pages."""
 
+import random
+import string
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -46,6 +49,33 @@ def test_an_obvious_secret_is_masked(form, secret):
 )
 def test_a_mask_hides_no_command_or_path(text):
     assert masked(text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TOKEN=reboot; $TOKEN",
+        "env -u --token reboot",
+        "rm -rf -- --token customer-records",
+        "API_KEY=scripts/wipe2.sh; sh $API_KEY",
+        "pip install sk-Evil-Package-Name-2",
+        "SECRET=prod-db-2-eu-1-a; dropdb $SECRET",
+        "curl sk-aB1aB1aB1aB1aB1a.example.com --token=aB1aB1aB1aB1aB1a.example.com",
+    ],
+)
+def test_a_word_that_a_reader_could_understand_is_no_key(text):
+    assert masked(text) != masked(text, only_keys=True)
+
+
+def test_nearly_every_random_key_is_known_for_one():
+    chance = random.Random(0)
+    keys = ["ghp_" + "".join(chance.choices(string.ascii_letters + string.digits, k=36)) for _ in range(200)]
+    assert sum(masked(key, only_keys=True) == MASK for key in keys) >= 190
+
+
+@pytest.mark.parametrize("form", ["psql postgres://app:{}…", '{{"password": "{}…'])
+def test_a_secret_that_a_summary_has_cut_is_masked(form):
+    assert masked(form.format("letmein")) == form.format(MASK)
 
 
 def test_markdown_loses_nothing_but_its_marks_of_style():

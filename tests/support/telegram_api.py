@@ -93,6 +93,10 @@ class FakeBotApi:
             self._changed.notify_all()
             return update
 
+    def in_one_poll(self) -> threading.Condition:
+        """What is pushed in this `with` block arrives together."""
+        return self._changed
+
     def resend(self, update: dict[str, Any]) -> None:
         """As if the poll that confirmed it had never arrived."""
         with self._changed:

@@ -1,5 +1,6 @@
 """Taps on buttons, and replies to cards."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from tomville.actions.context import Context
@@ -10,6 +11,8 @@ from tomville.base.errors import Conflict, Problem
 from tomville.phone import cards, commands, words
 from tomville.phone.cards import Card
 from tomville.phone.memory import Memory, Note
+
+_STALE = "That button is from before a restart, so it does nothing."
 
 
 class Tapped(NamedTuple):
@@ -29,13 +32,25 @@ def tap(ctx: Context, memory: Memory, message: int, verb: str, *given: str) -> T
     if verb == "pick":
         _pick(memory, card, int(given[1]), int(given[2]))
         return Tapped("", [])
-    if verb in ("allow", "answer") and not card["is_whole"]:
+    if verb == "uncover":
+        _uncover(ctx, memory, card)
+        return Tapped("It comes again below, with those words.", [])
+    if verb in ("allow", "answer") and not (card["sheets"] and cards.may_agree(card, card["sheets"][-1])):
         raise Problem("not_shown", "This was not shown whole, so it cannot be approved from here.")
     answers = cards.answers_of(card) if verb == "answer" else None
     if answers and "" in answers:
         raise Problem("unanswered", f"Question {answers.index('') + 1} has no answer yet.")
     given_answers = {"answers": answers} if answers else {}
     return Tapped(perform(ctx, f"request {verb}", id=card["id"], **given_answers)["outcome"], [])
+
+
+def stale(ctx: Context, said: list[str]) -> str:
+    """For a button of an earlier run. That run may have obeyed this very tap, and died before it said so."""
+    with suppress(Problem, IndexError):
+        if (request := ledger.find(ctx, said[1]))["state"] != "pending":
+            return _settled(request).message
+        return f"{_STALE} Its card gets new buttons in a moment."
+    return f"{_STALE} The mode is {ladder.current(ctx.ville)}; /mode has new buttons."
 
 
 def reply(ctx: Context, memory: Memory, message: int, request_id: str, text: str) -> list[Note] | None:
@@ -59,14 +74,27 @@ def reply(ctx: Context, memory: Memory, message: int, request_id: str, text: str
     return words.say(f"{settled['title']}: {settled['outcome']}", agent=settled["agent"])
 
 
+def _settled(request: Request) -> Conflict:
+    return Conflict("request_settled", f"That is settled already. {view.outcome_of(request)}")
+
+
 def _open_card(ctx: Context, memory: Memory, request_id: str) -> Card:
-    request: Request = ledger.find(ctx, request_id)
+    request = ledger.find(ctx, request_id)
     if request["state"] != "pending":
-        raise Conflict("request_settled", f"That is settled already. {view.outcome_of(request)}")
+        raise _settled(request)
     ladder.check_may_answer(ctx)
     if not (card := memory.cards.get(request_id)):
         raise Conflict("card_replaced", "That card is out of date, and a new one is coming.")
     return card
+
+
+def _uncover(ctx: Context, memory: Memory, card: Card) -> None:
+    """The new sheets follow the old, so Allow comes only with the last of them."""
+    request = ledger.find(ctx, card["id"])
+    if request["is_genuine"] and card["is_whole"] and card["sheets"][-1]["hides_words"]:
+        sheets = cards.uncovered(ctx, request)
+        with memory.changing():
+            card["sheets"] = card["sheets"] + sheets
 
 
 def _pick(memory: Memory, card: Card, question: int, option: int) -> None:

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from tomville.actions.context import Context
-from tomville.apps.requests import ladder, ledger, prose, view
+from tomville.apps.requests import ladder, prose, view
 from tomville.apps.requests.ledger import Request
 from tomville.base import clock
 from tomville.base.text import one_line
@@ -13,6 +13,7 @@ from tomville.phone.pages import Page, Span
 from tomville.runtimes.tool_input import visible
 
 Card = dict[str, Any]
+Sheet = dict[str, Any]
 
 _ICONS = {"permission": "🔐", "plan": "📋", "question": "❓", "safety": "🛑"}
 _CHOICE_MARKS = {"allow": "✅", "deny": "❌", "answer": "📨", "handback": "⌨️"}
@@ -36,20 +37,11 @@ class Face(NamedTuple):
 def make(ctx: Context, request: Request) -> Card:
     """`request` must be genuine: then all of this comes from its hook's own record."""
     whole = view.whole(ctx, request)
-    heading = f"{_ICONS[whole['kind']]} {whole['title']}"
-    questions = whole["questions"] if whole["tool"] else []
-    # A form's questions get a sheet each, so that a reply belongs to one of them.
-    parts = [part for part in whole["parts"] if not questions or part["format"] != "text"]
-    blocks = [_part(part, is_asking=not whole["tool"]) for part in parts]
-    if whole["kind"] in ("permission", "safety"):
-        blocks.append([("In ", ""), (whole["folder"], "code")])
-    body = [span for block in blocks for span in (("\n\n", ""), *block)][1:]
-    sheets = _sheets(heading, body, None) if body else []
-    for index, question in enumerate(questions):
-        count = f" {index + 1} of {len(questions)}" * (len(questions) > 1)
-        sheets += _sheets(heading + count, _question(question), index)
+    sheets = _lay_out(whole, only_keys=False)
     characters = sum(len(part["text"]) for part in whole["parts"])
     is_whole = len(sheets) <= pages.MOST_PAGES and characters <= pages.MOST_CHARACTERS
+    if is_whole and whole["kind"] != "question":
+        sheets[-1]["hides_words"] = sheets != _lay_out(whole, only_keys=True)
     return {
         "id": request["id"],
         "agent": request["agent"],
@@ -62,9 +54,19 @@ def make(ctx: Context, request: Request) -> Card:
                 "picks": [],
                 "typed": "",
             }
-            for question in questions
+            for question in _form_of(whole)
         ],
     }
+
+
+def uncovered(ctx: Context, request: Request) -> list[Sheet]:
+    """The request once more, with masks on nothing but random keys."""
+    return _lay_out(view.whole(ctx, request), only_keys=True)
+
+
+def may_agree(card: Card, last: Sheet) -> bool:
+    """Whether the owner has been shown all that they would agree to, once this last sheet is in the chat."""
+    return bool(card["is_whole"]) and not last["hides_words"]
 
 
 def answers_of(card: Card) -> list[str]:
@@ -88,18 +90,38 @@ def face(ctx: Context, card: Card, index: int, request: Request | None) -> Face:
         buttons += _options(card["id"], sheet["question"], field)
         page += [(f"\n\n✏️ {_brief(field['typed'])}", "")] * bool(field["typed"])
     if is_last:
-        page += _standing(card, request, may_answer=bool(choices))
-        buttons += _choices(card, choices) + _switch(ctx, request)
+        page += _standing(card, sheet, request, may_answer=bool(choices))
+        buttons += _choices(card, sheet, choices) + _switch(ctx, request)
     return Face(page, buttons)
 
 
-def _sheets(heading: str, body: list[Span], question: int | None) -> list[dict[str, Any]]:
-    cut = pages.compose(heading, body)
+def _form_of(whole: dict[str, Any]) -> list[dict[str, Any]]:
+    return list(whole["questions"]) if whole["tool"] else []
+
+
+def _lay_out(whole: dict[str, Any], *, only_keys: bool) -> list[Sheet]:
+    heading, questions = f"{_ICONS[whole['kind']]} {whole['title']}", _form_of(whole)
+    # A form's questions get a sheet each, so that a reply belongs to one of them.
+    parts = [part for part in whole["parts"] if not questions or part["format"] != "text"]
+    blocks = [_part(part, is_asking=not whole["tool"], only_keys=only_keys) for part in parts]
+    if whole["kind"] in ("permission", "safety"):
+        blocks.append([("In ", ""), (whole["folder"], "code")])
+    body = [span for block in blocks for span in (("\n\n", ""), *block)][1:]
+    sheets = _sheets(pages.compose(heading, body, only_keys=only_keys), None) if body else []
+    for index, question in enumerate(questions):
+        count = f" {index + 1} of {len(questions)}" * (len(questions) > 1)
+        sheets += _sheets(pages.compose(heading + count, _question(question)), index)
+    return sheets
+
+
+def _sheets(cut: list[Page], question: int | None) -> list[Sheet]:
     return [
         {
             "page": page,
             "question": question,
             "has_options": question is not None and page is cut[-1],
+            # Of the last sheet: a mask, here or before, covers what a reader might have understood.
+            "hides_words": False,
             # The chat's message, once it is sent, and a digest of how it was last drawn.
             "message": 0,
             "drawn": "",
@@ -108,11 +130,12 @@ def _sheets(heading: str, body: list[Span], question: int | None) -> list[dict[s
     ]
 
 
-def _part(part: dict[str, str], *, is_asking: bool) -> list[Span]:
+def _part(part: dict[str, str], *, is_asking: bool, only_keys: bool) -> list[Span]:
     text = part["text"][: pages.MOST_CHARACTERS]
     if is_asking:
         return markdown.styled(text, prose.questions_in(text))
-    shown = markdown.styled(text) if part["format"] == "markdown" else [(text, _LANGUAGES[part["format"]])]
+    style = _LANGUAGES.get(part["format"])
+    shown = [(text, style)] if style else markdown.styled(text, only_keys=only_keys)
     return [(part["label"], "italic"), ("\n", ""), *shown]
 
 
@@ -135,9 +158,9 @@ def _options(request_id: str, question: int, field: dict[str, Any]) -> list[list
     ]
 
 
-def _choices(card: Card, choices: dict[str, str]) -> list[list[tuple[str, str]]]:
+def _choices(card: Card, last: Sheet, choices: dict[str, str]) -> list[list[tuple[str, str]]]:
     # A question in words is answered by a reply, and what was not shown whole cannot be approved.
-    withheld = ["answer"] * (not card["form"]) + ["allow", "answer"] * (not card["is_whole"])
+    withheld = ["answer"] * (not card["form"]) + ["allow", "answer"] * (not may_agree(card, last))
     labels = choices | {"answer": "Submit answers"}
     buttons = {
         choice: (f"{_CHOICE_MARKS[choice]} {labels[choice]}", f"{choice} {card['id']}")
@@ -145,7 +168,10 @@ def _choices(card: Card, choices: dict[str, str]) -> list[list[tuple[str, str]]]
         if choice not in withheld
     }
     alone = [buttons.pop("handback")] if "handback" in buttons else []
-    return [row for row in (list(buttons.values()), alone) if row]
+    uncover = (
+        [("👁 Show the masked words", f"uncover {card['id']}")] if choices and last["hides_words"] else []
+    )
+    return [row for row in (uncover, list(buttons.values()), alone) if row]
 
 
 def _switch(ctx: Context, request: Request) -> list[list[tuple[str, str]]]:
@@ -161,10 +187,15 @@ def _switch(ctx: Context, request: Request) -> list[list[tuple[str, str]]]:
     return []
 
 
-def _standing(card: Card, request: Request, *, may_answer: bool) -> list[Span]:
+def _standing(card: Card, last: Sheet, request: Request, *, may_answer: bool) -> list[Span]:
     lines = []
     if not card["is_whole"]:
         lines.append(f"Too long to show whole, so not to be approved here: tmv request show {card['id']}")
+    if may_answer and last["hides_words"]:
+        lines.append(
+            "A masked word could change what this does. To approve it, first have the words sent here. "
+            f"Or read it at the computer: tmv request show {card['id']}"
+        )
     if may_answer:
         until = request["expires"] and f" Held until {clock.local(clock.stamp(request['expires']))}."
         lines += [view.outcome_of(request) + (until or ""), _HINTS[request["kind"]]]
@@ -190,4 +221,4 @@ def _brief(text: str, limit: int = _NOTE_CHARACTERS) -> str:
 
 def is_urgent(request: Request) -> bool:
     """Whether an agent stands still for an answer that the chat can give."""
-    return bool(request["held"] and ledger.has_dialog(request))
+    return bool(request["held"])

@@ -26,14 +26,15 @@ class Herald:
         self._noticed: dict[str, float] = {}
         self._delays: list[float] = []
 
-    def gather(self, ctx: Context, *, shows_all: bool) -> float:
+    def gather(self, ctx: Context, *, shows_all: bool, has_backlog: bool) -> float:
         """Adds cards and notes to the memory, and returns the seconds until more may be due."""
         switched = switches.current(ctx)
         self._delays = [_REST_SECONDS]
         if not switched["paused"]:
             seq = journal.last_seq(ctx.store)
             self._add_cards(ctx, is_muted=switched["muted"], shows_all=shows_all)
-            self._add_message(ctx, seq, is_muted=switched["muted"])
+            if not has_backlog:
+                self._add_message(ctx, seq, is_muted=switched["muted"])
             self._add_pings(ctx, seq, is_muted=switched["muted"])
             self._offer_full(ctx)
         return min(self._delays)
@@ -62,8 +63,6 @@ class Herald:
     def _add_message(self, ctx: Context, seq: int, *, is_muted: bool) -> None:
         """One at a time, so that a backlog stays in the store, where it can still be read first."""
         memory = self._memory
-        if any(not note.is_answer for note in memory.outbox):
-            return
         # The store may have been replaced by an older or an empty one.
         reached, message = news.next_message(ctx, min(memory.messages_seq, seq), seq)
         if not message:

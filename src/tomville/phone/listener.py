@@ -16,10 +16,6 @@ Update = dict[str, Any]
 
 _POLL_SECONDS = 20
 _CONFLICT = 409
-_STALE_BUTTON = (
-    "That button is from before a restart, so it did nothing. An open request gets new buttons in a moment; "
-    "for the mode, send /mode."
-)
 
 
 class Listener:
@@ -79,9 +75,10 @@ class Listener:
         """A tap needs no record of having been seen: if it comes again after a restart, it is stale."""
         run, *said = str(tap.get("data")).split(" ")
         if run != self._run:
-            self._flashes.show(tap["id"], _STALE_BUTTON, is_alert=True)
+            refusal = answers.stale(ctx, said)
+            self._flashes.show(tap["id"], refusal, is_alert=True)
             # It may have waited for the keeper, and Telegram takes no answer to a tap that is old.
-            return words.say(_STALE_BUTTON)
+            return words.say(refusal)
         try:
             tapped = answers.tap(ctx, self._memory, tap["message"]["message_id"], *said)
         except Problem as problem:
@@ -103,9 +100,11 @@ class Listener:
                     notes = self._obey(ctx, message, is_edit="message" not in update)
             except Problem as problem:
                 notes = words.say(_refusal(problem))
-        if read:
-            with memory.changing():
-                memory.shown = {letter: shown for letter, shown in memory.shown.items() if letter not in read}
+        with memory.changing():
+            memory.shown = {letter: shown for letter, shown in memory.shown.items() if letter not in read}
+            # A reply to one's own message goes where that went.
+            if notes and notes[0].agent:
+                memory.threads[str(message["message_id"])] = [notes[0].agent, ""]
         return notes
 
     def _obey(self, ctx: Context, message: Update, *, is_edit: bool) -> list[Note]:

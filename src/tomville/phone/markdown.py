@@ -15,9 +15,9 @@ _PARSER = MarkdownIt("zero").enable(["heading", "fence", "emphasis", "strikethro
 _STYLES = {"strong": "bold", "em": "italic", "s": "strikethrough"}
 
 
-def styled(text: str, stressed: Sequence[str] = ()) -> list[Span]:
+def styled(text: str, stressed: Sequence[str] = (), *, only_keys: bool = False) -> list[Span]:
     """A line that holds one of `stressed` is bold."""
-    source = safe(text[:MOST_CHARACTERS])
+    source = safe(text[:MOST_CHARACTERS], only_keys=only_keys)
     lines, stressed = source.split("\n"), [safe(sentence) for sentence in stressed]
     spans: list[Span] = []
     last_line, is_heading = 0, False

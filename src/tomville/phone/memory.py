@@ -29,8 +29,8 @@ class Note(NamedTuple):
     continues: bool = False
     # Who gets a reply to it.
     agent: str = ""
-    # The message to the owner that has been shown whole once this is sent.
-    completes: str = ""
+    # The message to the owner that has been shown whole once all its notes are sent.
+    letter: str = ""
     # The chat's message to change, instead of sending a new one.
     replaces: int = 0
 

@@ -26,13 +26,13 @@ def units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def safe(text: str) -> str:
-    return masked(clean(text))
+def safe(text: str, *, only_keys: bool = False) -> str:
+    return masked(clean(text), only_keys=only_keys)
 
 
-def compose(heading: str, body: list[Span]) -> list[Page]:
+def compose(heading: str, body: list[Span], *, only_keys: bool = False) -> list[Page]:
     """One message, or several that each carry the heading."""
-    pages = _cut([(safe(text), style) for text, style in body])
+    pages = _cut([(safe(text, only_keys=only_keys), style) for text, style in body])
     has_masks = [any(MASK in text for text, _ in page) for page in pages]
     # The last page is the one with the buttons.
     has_masks[-1] = any(has_masks)

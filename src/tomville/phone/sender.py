@@ -16,7 +16,7 @@ from tomville.apps.telegram.api import BotApi, Failed
 from tomville.base import clock
 from tomville.base.errors import Problem
 from tomville.phone import cards, commands, pages
-from tomville.phone.cards import Card, Face
+from tomville.phone.cards import Card, Face, Sheet
 from tomville.phone.herald import Herald
 from tomville.phone.memory import Memory, Note
 
@@ -25,6 +25,8 @@ Errand = tuple[str, Callable[[], None]]
 
 _REFUSED = 400
 _REFUSED_SECONDS = 60
+# What Telegram says of an edit that can never succeed.
+_GONE = ("message to edit not found", "MESSAGE_ID_INVALID", "message can't be edited")
 # An outcome that was forged in the store is put right by the hook, and then on the card.
 _WATCHED_SECONDS = 60
 
@@ -40,7 +42,10 @@ class Sender:
 
     def step(self, ctx: Context) -> float:
         shows_all, self.shows_all = self.shows_all, False
-        rest = self._herald.gather(ctx, shows_all=shows_all)
+        has_backlog = any(
+            not note.is_answer and vault.digest(note) not in self._refused for note in self._memory.outbox
+        )
+        rest = self._herald.gather(ctx, shows_all=shows_all, has_backlog=has_backlog)
         requests = self._review_cards(ctx, redraws=shows_all)
         now = time.monotonic()
         self._refused = {name: why for name, why in self._refused.items() if now - why[0] < _REFUSED_SECONDS}
@@ -121,7 +126,7 @@ class Sender:
             if sheet["message"] and sheet["drawn"] != self._digest(face):
                 yield f"edit {sheet['message']}", partial(self._draw, card, sheet, face, True)
 
-    def _draw(self, card: Card, sheet: dict[str, Any], face: Face, is_silent: bool) -> None:
+    def _draw(self, card: Card, sheet: Sheet, face: Face, is_silent: bool) -> None:
         message = self._put(face, sheet["message"], is_silent)
         if not message:
             # The owner has deleted it. If its request is still open, the whole card is sent anew.
@@ -132,13 +137,14 @@ class Sender:
             self._memory.threads[str(message)] = [card["agent"], card["id"]]
 
     def _send_note(self, note: Note, is_silent: bool) -> None:
-        memory, message = self._memory, self._put(Face(note.page, note.buttons), note.replaces, is_silent)
+        memory, face = self._memory, Face(note.page, note.buttons)
+        message = self._put(face, note.replaces, is_silent) or self._put(face, 0, is_silent)
         with memory.changing():
             memory.outbox = [other for other in memory.outbox if other is not note]
             if note.agent:
                 memory.threads[str(message)] = [note.agent, ""]
-            if note.completes:
-                memory.shown[note.completes] = message
+            if note.letter and all(other.letter != note.letter for other in memory.outbox):
+                memory.shown[note.letter] = message
 
     def _set_menu(self, menu: list[dict[str, str]]) -> None:
         self._api.call("setMyCommands", commands=menu, scope={"type": "chat", "chat_id": self._chat})
@@ -171,7 +177,7 @@ class Sender:
         except Failed as failure:
             if "message is not modified" in failure.description:
                 return int(content["message_id"])
-            if "message to edit not found" in failure.description:
+            if "message_id" in content and any(words in failure.description for words in _GONE):
                 return 0
             raise
         return int(sent["message_id"])

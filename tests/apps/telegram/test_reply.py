@@ -25,6 +25,15 @@ def test_only_the_agents_in_from_may_reply(ville, sandbox):
     assert [event["from"] for event in ville.events("message.sent")] == ["boss", "ann"]
 
 
+def test_a_caller_that_nobody_knows_is_no_worker(sandbox):
+    sandbox.tmv("config", "set", "telegram.from", '["worker"]')
+    sandbox.tmv("reply", "Hello", "--as", "ann")
+
+    refused = sandbox.tmv("reply", "Hello", env={"CLAUDECODE": "1"}, check=False)
+
+    assert "and this is ?" in refused.stderr
+
+
 def test_a_diff_is_read_by_the_caller_however_it_was_saved(sandbox):
     sandbox.install("gh", f'[ "$*" = "pr diff 12 --color never" ] && printf -- "{DIFF}"')
     coloured = DIFF.replace("+b\n", "\x1b[32m+b\x1b[m\n")

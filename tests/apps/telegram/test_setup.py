@@ -48,6 +48,41 @@ def test_at_a_terminal_it_hides_the_token_pairs_one_private_chat_and_offers_full
     assert "✔ @project_bot is connected" in sandbox.tmv("doctor", check=False).stdout
 
 
+def test_the_last_question_of_new_pairs_the_phone(api, sandbox):
+    pane = sandbox.open_pane()
+    sandbox.type(pane, "tmv new --no-start --agent boss=claude\n")
+    for prompt, text in {
+        "ville's name": "",
+        "line up?": "",
+        "Telegram chat": "y",
+        "(hidden):": TOKEN,
+    }.items():
+        screen = sandbox.wait_for_screen(pane, prompt)
+        sandbox.type(pane, f"{text}\n")
+    assert 'say "project ville",' in screen
+    phone = Phone(api)
+    phone.send(re.search(r"@project_bot: (\d{6})", sandbox.wait_for_screen(pane, "Waiting up to"))[1])
+    for prompt in ("Who may write", "Answer requests from the phone?"):
+        sandbox.wait_for_screen(pane, prompt)
+        sandbox.press(pane, "Enter")
+
+    sandbox.wait_for_screen(pane, "tmv up")
+    phone.ask("hello", "→ boss")
+    assert sandbox.json("telegram", "status")["approvals"] is False
+
+
+def test_what_comes_just_before_the_code_reaches_no_agent(ville, api, sandbox):
+    phone = Phone(api)
+    setup, code = start_setup(sandbox)
+    with api.in_one_poll():
+        phone.send("is this on?")
+        phone.send(code)
+    assert setup.wait() == 0
+
+    phone.ask("/status", "mode notify")
+    assert ville.events("message.sent") == []
+
+
 def test_the_code_allows_few_tries_and_expires(ville, api, sandbox):
     setup, code = start_setup(sandbox)
     for guess in range(1, 6):

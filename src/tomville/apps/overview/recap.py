@@ -17,7 +17,7 @@ Recap = dict[str, Any]
 
 _SEQ, _TIME = "recap", "recap time"
 _MOST_LINES = 10
-_APPROVED = ("allowed", "answered")
+_LISTS = {"allowed": "approved", "answered": "answered", "denied": "refused", "timed_out": "mishaps"}
 
 
 def _recap_text(recap: Recap) -> str:
@@ -33,6 +33,7 @@ def _recap_text(recap: Recap) -> str:
         "Finished": cards("finished"),
         "Ready for review": cards("in_review"),
         "Approved": told("approved"),
+        "Answered": told("answered"),
         "Refused": told("refused"),
         "Went wrong": told("mishaps"),
         "Stuck now": told("stuck"),
@@ -90,7 +91,7 @@ class _Tally:
     def __init__(self, began: float) -> None:
         self._began = began
         self._cards: dict[str, dict[str, Any]] = {}
-        self._lists: dict[str, list[dict[str, str]]] = {"approved": [], "refused": [], "mishaps": []}
+        self._lists: dict[str, list[dict[str, str]]] = {name: [] for name in _LISTS.values()}
         self._messages = 0
         self._waited: Counter[str] = Counter()
         # When each agent's wait began; None while it is known not to be waiting.
@@ -103,14 +104,8 @@ class _Tally:
                 self._cards[task] = {"id": task} | {key: event[key] for key in ("title", "column", "agent")}
             case {"type": "message.sent"}:
                 self._messages += 1
-            case {"type": "request.settled", "state": state}:
-                heading = (
-                    "approved"
-                    if state in _APPROVED
-                    else {"denied": "refused", "timed_out": "mishaps"}.get(state)
-                )
-                if heading:
-                    self._note(heading, event, event["text"] if heading == "mishaps" else event["summary"])
+            case {"type": "request.settled", "state": state, "text": text} if state in _LISTS:
+                self._note(_LISTS[state], event, text.removeprefix(f"{state}: "))
             case {"type": "agent.status", "status": status, "previous": previous}:
                 self._turn(event, was_blocked=previous == "blocked", is_blocked=status == "blocked")
             case {"type": "agent.left" | "agent.arrived"}:

@@ -36,6 +36,8 @@ def find_chat(dialogue: Dialogue, api: BotApi, username: str, seconds: float) ->
             if not guess or message["chat"]["type"] != "private" or time.monotonic() > deadline:
                 continue
             if int(guess[1] + guess[2]) == int(code):
+                # Confirmed, or the bot would pass on what was sent just before the code.
+                _poll(dialogue, api, offset, 0)
                 dialogue.tell(f"Paired with {_name_of(message['chat'])}.")
                 return message["chat"]["id"], update["update_id"]
             if not (tries_left := tries_left - 1):

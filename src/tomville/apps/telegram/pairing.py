@@ -35,7 +35,7 @@ def bot_of(token: str) -> str:
 
 
 def server(saved: str = "") -> str:
-    # The saved one is for a keeper that was started without the variable, as by a hook.
+    """The one to pair with. The keeper ignores the variable, since anyone may have started it."""
     return os.environ.get("TOMVILLE_TELEGRAM_API") or saved or _TELEGRAM
 
 
@@ -53,7 +53,7 @@ def load(ctx: Context) -> Pairing | None:
         return None
     try:
         saved = tomllib.loads(read_text(file_of(ctx)))
-        pairing = Pairing(saved["token"].strip(), int(saved["chat_id"]), server(saved.get("server", "")))
+        pairing = Pairing(saved["token"].strip(), int(saved["chat_id"]), str(saved.get("server") or server()))
     except (ValueError, KeyError, TypeError, AttributeError):
         pairing = None
     if not pairing or not TOKEN.fullmatch(pairing.token):

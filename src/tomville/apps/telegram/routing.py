@@ -1,5 +1,6 @@
 """Who hears from the phone, and who may write to it."""
 
+from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.apps.agents import shapes
 
@@ -11,6 +12,8 @@ def recipient_of_plain_text(ctx: Context) -> str:
 
 def may_post(ctx: Context, name: str) -> bool:
     allowed = ctx.settings["telegram.from"]
+    if name not in callers.members(ctx):
+        return name == ctx.owner
     # With no lead, any member may have to answer the owner.
     stands_in = "lead" in allowed and not shapes.lead_of(ctx) and name in ctx.settings.agents
-    return name == ctx.owner or name in allowed or shapes.role_of(ctx, name) in allowed or stands_in
+    return name in allowed or shapes.role_of(ctx, name) in allowed or stands_in

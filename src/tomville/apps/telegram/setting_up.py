@@ -9,6 +9,7 @@ from typing import Any
 from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
+from tomville.apps.agents import shapes
 from tomville.apps.requests import ladder
 from tomville.apps.telegram import handshake, health, news, pairing, switches
 from tomville.apps.telegram.api import BotApi, Failed
@@ -17,7 +18,8 @@ from tomville.base.errors import Problem, WrongUsage
 from tomville.config import writing
 from tomville.store import journal
 
-_ROLES = ("lead", "secretary", "worker")
+# The default names these, whether or not the team has them.
+_ROLES = ("lead", "secretary")
 _TOKEN_TRIES = 3
 _MOST_PASTED = 4096
 # A keeper that was just told to let go of the bot needs a moment.
@@ -31,10 +33,10 @@ def run(ctx: Context, senders: list[str] | None, approvals: bool | None, seconds
     present = None
     with suppress(Problem):
         present = pairing.load(ctx)
-    server = present.server if present else pairing.server()
+    server = pairing.server(present.server if present else "")
     token, username = _get_bot(ctx, server, present)
     if present and present.bot == pairing.bot_of(token):
-        _save(ctx, present._replace(token=token), username, chosen | chosen_approvals, {})
+        _save(ctx, present._replace(token=token, server=server), username, chosen | chosen_approvals, {})
     else:
         with pairing.claim(token, _CLAIM_SECONDS):
             chat, update = handshake.find_chat(ctx.dialogue, BotApi(server, token), username, seconds)
@@ -52,7 +54,9 @@ def _get_bot(ctx: Context, server: str, present: Pairing | None) -> tuple[str, s
     """The token, and the bot's username."""
     name = ctx.settings["name"] or f"{ctx.ville.root.name} ville"
     if present:
-        ctx.dialogue.tell(f"This ville is paired with @{ctx.settings['telegram.bot']}. No token keeps that.")
+        ctx.dialogue.tell(
+            f"This ville is paired with @{ctx.settings['telegram.bot']}. Enter keeps its token."
+        )
     elif ctx.dialogue.can_ask:
         ctx.dialogue.tell(
             f'In Telegram, send /newbot to @BotFather. Name the bot, say "{name}", and give it a '
@@ -121,7 +125,8 @@ def _ask_choices(ctx: Context, asks_senders: bool, asks_approvals: bool) -> None
 
 
 def _checked_senders(ctx: Context, typed: list[str]) -> list[str]:
-    known = [*_ROLES, *callers.members(ctx)]
+    members = callers.members(ctx)
+    known = list(dict.fromkeys([*_ROLES, *(shapes.role_of(ctx, name) for name in members), *members]))
     names = [name for name in re.findall(r"[^\s,;]+", " ".join(typed).lower()) if name != "and"]
     if unknown := [name for name in names if name not in known]:
         raise WrongUsage(f"`{unknown[0]}` is no agent or role. Choose from: {', '.join(known)}.")
