@@ -13,7 +13,7 @@ def test_a_theme_has_every_colour_and_readable_text(name):
     assert theme.colours.keys() == load_theme(DEFAULT_THEME).colours.keys()
     assert all(map(is_colour, theme.colours.values()))
     for text in ("text", "dim", "working", "blocked", "done", "idle", "unknown"):
-        assert brightness(theme[text]) - brightness(theme["panel"]) > 0.3, text
+        assert abs(brightness(theme[text]) - brightness(theme["panel"])) > 0.3, text
 
 
 @pytest.mark.parametrize(("colour", "number"), [("#ff8700", 208), ("#000000", 16), ("#2b2b40", 236)])

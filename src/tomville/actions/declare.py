@@ -16,6 +16,10 @@ REQUIRED: Any = object()
 WORDS = object()
 
 
+class Art(str):
+    """Tomville's own drawing, which `Dialogue.tell` passes on with its colours."""
+
+
 class Bare:
     """Marks an option whose value may be left out, as in `--watch` for `--watch 2`."""
 
@@ -56,6 +60,8 @@ class Action(NamedTuple):
     # What a terminal gets in place of `text`, piece by piece. It is not cleaned, so it may hold colours, and
     # must itself keep outside text as text.
     art: Callable[[Any], Iterator[str]] | None = None
+    # Whether its result is the very thing that was asked for, although it may write. Then -q leaves it.
+    informs: bool = False
 
     @property
     def summary(self) -> str:
@@ -88,8 +94,9 @@ def action(
     writes: Writes = "",
     failed: Callable[[Any], bool] | None = None,
     art: Callable[[Any], Iterator[str]] | None = None,
+    informs: bool = False,
 ) -> Callable[[Callable[..., Any]], Action]:
-    return lambda function: Action(name, function, text, who, writes, examples, failed, art)
+    return lambda function: Action(name, function, text, who, writes, examples, failed, art, informs)
 
 
 def _param(name: str, hint: Any, default: Any, positional: bool) -> Param:

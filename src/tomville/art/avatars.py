@@ -8,6 +8,8 @@ from typing import Any
 from tomville.art.colours import mix
 from tomville.art.frames import Pixels, Sprite, sprite_of
 
+STEPS_A_SECOND = 6
+
 _PORTRAIT = 16
 # The eyes, mouths, markings and clothes have this many shapes. The upper digits add a second trait.
 _SHAPES = 8

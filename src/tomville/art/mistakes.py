@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tomville.base.text import one_line
 
-LARGEST_FILE = 512 * 1024
+_LARGEST_FILE = 512 * 1024
 
 
 class Mistake(Exception):
@@ -24,13 +24,17 @@ class Mistakes(Exception):
         super().__init__(str(self.found[0]))
 
 
+def check_size(size: int) -> None:
+    if size > _LARGEST_FILE:
+        raise Mistakes(Mistake(f"it is over the limit of {_LARGEST_FILE // 1024} KiB"))
+
+
 def read_text(path: Path) -> str:
     try:
         # Not a pipe, which would hang.
         if not path.is_file():
             raise Mistakes(Mistake("it is not a file"))
-        if path.stat().st_size > LARGEST_FILE:
-            raise Mistakes(Mistake(f"it is over the limit of {LARGEST_FILE // 1024} KiB"))
+        check_size(path.stat().st_size)
         return path.read_text("utf-8-sig")
     except OSError as error:
         raise Mistakes(Mistake(f"it cannot be read: {error.strerror}")) from None

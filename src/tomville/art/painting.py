@@ -17,7 +17,7 @@ def paint(frame: Frame, theme: Theme, agent_colour: str, colourless: bool = Fals
         return agent_colour if name == AGENT else theme.tint(name)
 
     runs = []
-    for run in _silhouette(frame) if colourless else frame:
+    for run in silhouette(frame) if colourless else frame:
         # Thin letters would be lost against the furniture.
         backing = theme["panel"] if run.text.isascii() and not colourless else None
         runs.append(
@@ -26,7 +26,8 @@ def paint(frame: Frame, theme: Theme, agent_colour: str, colourless: bool = Fals
     return tuple(runs)
 
 
-def _silhouette(frame: Frame) -> list[Run]:
+def silhouette(frame: Frame) -> Frame:
+    """The frame for a terminal with no colours, and so no grounds."""
     levels = [
         _level(half) for run in frame if run.ground for half in (run.colour, run.ground) * len(run.text)
     ]
@@ -40,7 +41,7 @@ def _silhouette(frame: Frame) -> list[Run]:
             inked, whole = BLOCKS.index(block), len(BLOCKS) - 1
             lit = inked * (_level(run.colour) >= darkest) + (whole - inked) * (_level(run.ground) >= darkest)
             runs.append(Run(x, run.y, BLOCKS[lit], AGENT))
-    return runs
+    return tuple(runs)
 
 
 def _level(colour: str) -> float:

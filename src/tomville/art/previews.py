@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tomville.art.frames import Run, Sprite
-from tomville.art.painting import paint
+from tomville.art.avatars import Avatar
+from tomville.art.colours import brightness
+from tomville.art.frames import AGENT, Run, Sprite, frame_of
+from tomville.art.painting import paint, silhouette
 from tomville.art.pets import default_pet
 from tomville.art.sprites import Wardrobe
 from tomville.art.terminal import Card, Depth, lines_of, moved
@@ -12,6 +14,7 @@ from tomville.art.themes import Theme
 from tomville.art.widths import cut, width
 
 _LONGEST_LABEL = 20
+_LINE_BRIGHTNESS = 0.27
 _THEME_WIDTH, _THEME_HEIGHT, _WALL_ROWS = 38, 6, 2
 _STATUSES = {"working": "● working", "blocked": "! blocked", "done": "✓ done", "idle": "○ idle"}
 
@@ -49,6 +52,20 @@ def theme_preview(
 ) -> list[str]:
     """A corner of the office in each theme, under its name."""
     return lines_of([_theme_card(theme, wardrobe, style, depth) for theme in themes], depth, columns, gap=2)
+
+
+def avatar_preview(dna: str, depth: Depth, *, walking: bool = False, beat: int = 0) -> list[str]:
+    frames = Avatar(dna).portrait(walking=walking)
+    pixels = frames[beat % len(frames)]
+    if depth == "none":
+        # As a line drawing: its outline, eyes and mouth.
+        pixels = [
+            [AGENT if each and brightness(each) < _LINE_BRIGHTNESS else None for each in row]
+            for row in pixels
+        ]
+    frame = frame_of(pixels)
+    side = len(pixels)
+    return lines_of([Card(side, side // 2, silhouette(frame) if depth == "none" else frame)], depth, side)
 
 
 def _model_card(model: Model, theme: Theme, depth: Depth) -> Card:

@@ -13,8 +13,8 @@ from tomville.art.widths import COVERED, cells
 MOST_CELLS = 32
 MOST_FRAMES = 64
 TRANSPARENT = "."
+LIMIT = f"a sprite has at most {MOST_CELLS} × {MOST_CELLS} cells and {MOST_FRAMES} frames"
 
-_LIMIT = f"a sprite has at most {MOST_CELLS} × {MOST_CELLS} cells and {MOST_FRAMES} frames"
 _LINE_LENGTH = 100
 
 # A frame in pixels: its rows, as palette letters.
@@ -155,7 +155,7 @@ def _colour(letter: str, line: int, column: int, parts: Parts) -> str | None:
 
 def _width_mistakes(line: Line) -> Iterator[Mistake]:
     if len(line.text) > 8 * MOST_CELLS:
-        yield Mistake(_LIMIT, line.number)
+        yield Mistake(LIMIT, line.number)
     elif "".join(cells(line.text)) != line.text:
         ends = range(1, len(line.text) + 1)
         column = next(end for end in ends if "".join(cells(line.text[:end])) != line.text[:end])
@@ -176,4 +176,4 @@ def _check_limits(blocks: list[Block], counts: list[int], width: int, most_lines
     for block, count in zip(blocks, counts, strict=True):
         frames += count
         if width > MOST_CELLS or len(block.lines) > most_lines or frames > MOST_FRAMES:
-            raise Mistakes(Mistake(_LIMIT, block.lines[0].number))
+            raise Mistakes(Mistake(LIMIT, block.lines[0].number))

@@ -67,10 +67,11 @@ def parts_of(text: str) -> Parts:
 
 
 def _lines(text: str) -> Iterator[Line]:
-    for number, line in enumerate(unicodedata.normalize("NFC", text).splitlines(), 1):
+    # A drawing copied from a web page has no-break spaces.
+    plain = unicodedata.normalize("NFC", text).replace("\xa0", " ")
+    for number, line in enumerate(plain.splitlines(), 1):
         if line.strip() and not _COMMENT.match(line):
-            # A drawing copied from a web page has no-break spaces.
-            yield Line(number, line.replace("\xa0", " ").rstrip())
+            yield Line(number, line.rstrip())
 
 
 def _heading(line: Line, seen: list[str], mistakes: list[Mistake]) -> str | None:

@@ -22,11 +22,19 @@ def is_pet_name(name: str) -> bool:
     return re.fullmatch(r"\w[\w-]{0,63}", name) is not None and name != AVATAR
 
 
+def style_of(file_name: str) -> str:
+    return file_name.removesuffix(".txt").removesuffix("-small")
+
+
 def read_sprite(path: Path) -> Sprite:
+    return sprite_from(path.name, read_text(path))
+
+
+def sprite_from(file_name: str, text: str) -> Sprite:
     """Raises Mistakes."""
-    sprite = parse_sprite(read_text(path))
+    sprite = parse_sprite(text)
     standing = "".join(run.text for run in sprite.frame("standing"))
-    if path.name.startswith("emoji") and COVERED not in cells(standing):
+    if style_of(file_name) == "emoji" and COVERED not in cells(standing):
         raise Mistakes(Mistake("its first frame has no emoji that is two cells wide"))
     return sprite
 
@@ -60,9 +68,6 @@ class Wardrobe:
         for style in STYLES if is_pet_name(pet) else ():
             found += _files(self.folder / pet, style) or _files(BUILT_IN / pet, style)
         return found
-
-    def mistakes(self, pet: str) -> list[tuple[Path, Mistake]]:
-        return [(path, mistake) for path in self.files(pet) for mistake in mistakes_in(path)]
 
     def sprite(self, pet: str, style: str, *, small: bool = False) -> Sprite:
         if (pet, style, small) not in self._found:
@@ -106,7 +111,7 @@ class Wardrobe:
 
 
 def _files(folder: Path, style: str) -> list[Path]:
-    return [folder / name for name in FILE_NAMES if name.startswith(style) and (folder / name).exists()]
+    return [folder / name for name in FILE_NAMES if style_of(name) == style and (folder / name).exists()]
 
 
 def _built_in(pet: str, style: str, small: bool) -> Sprite:

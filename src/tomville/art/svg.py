@@ -2,10 +2,8 @@
 
 from itertools import groupby
 
-from tomville.art.avatars import Avatar
+from tomville.art.avatars import STEPS_A_SECOND, Avatar
 from tomville.art.frames import Pixels
-
-STEPS_A_SECOND = 6
 
 _SCALE = 16
 

@@ -64,8 +64,9 @@ def _line(row: list[_Cell], depth: Depth) -> str:
     parts = []
     for (colour, ground), group in groupby(row, key=lambda cell: cell[1:]):
         text = "".join(cell[0] for cell in group)
-        codes = [_code(layer, each, depth) for layer, each in ((38, colour), (48, ground)) if each]
-        parts.append(f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if codes and depth != "none" else text)
+        inks = () if depth == "none" else ((38, colour), (48, ground))
+        codes = [_code(layer, each, depth) for layer, each in inks if each]
+        parts.append(f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if codes else text)
     return "".join(parts)
 
 

@@ -1,4 +1,4 @@
-"""Colour themes, built in and the user's. Every colour on the screen has a name in `data/themes/night.toml`."""
+"""Colour themes, built in and the user's. Each colour on the screen has a name in `night.toml`."""
 
 import re
 import tomllib
@@ -59,6 +59,19 @@ def load_theme(name: str) -> Theme:
         choices = ", ".join(theme_names())
         raise Problem("no_theme", f"There is no theme `{one_line(name, 60)}`. Choose from {choices}.")
     return _built_in(name)
+
+
+def fault_of(name: str) -> str | None:
+    """Why this theme cannot be loaded."""
+    try:
+        load_theme(name)
+    except Problem as problem:
+        return problem.message
+    return None
+
+
+def theme_or_default(name: str) -> Theme:
+    return _built_in(DEFAULT_THEME) if fault_of(name) else load_theme(name)
 
 
 @cache

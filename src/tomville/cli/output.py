@@ -1,21 +1,18 @@
 """Everything that the command line prints: data on stdout, and the rest on stderr."""
 
 import gc
-import json
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, TextIO
 
-from tomville.actions.declare import Action
+from tomville.actions.declare import Action, Art
 from tomville.actions.dialogue import Dialogue
 from tomville.base.errors import Problem
-from tomville.base.text import clean
+from tomville.base.text import as_json, clean
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
-# JSON leaves these as they are, and a terminal would act on them.
-_ESCAPES = {code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}
 
 
 class Output(Dialogue):
@@ -42,8 +39,7 @@ class Output(Dialogue):
             self.tell("Dry run: nothing was changed.")
             result = result | {"dry_run": True} if isinstance(result, dict) else result
         failed = bool(action.failed and action.failed(result))
-        # A list is the very thing that was asked for, even where reading it changes something.
-        is_hushed = self.quiet and action.writes and not (self.as_json or failed or isinstance(result, list))
+        is_hushed = self.quiet and action.writes and not (self.as_json or failed or action.informs)
         if action.art and not (is_hushed or self.as_json) and os.isatty(1):
             for piece in action.art(result):
                 _print(piece, sys.stdout, end="")
@@ -55,7 +51,7 @@ class Output(Dialogue):
         if self.as_json:
             # The problem may be stdout itself.
             with suppress(OSError):
-                self.write(_as_json({"error": {"code": problem.code, "message": problem.message}}))
+                self.write(as_json({"error": {"code": problem.code, "message": problem.message}}))
         _remark(f"tmv: {problem.message}")
         return problem.exit_code
 
@@ -90,18 +86,13 @@ class Output(Dialogue):
         self.write(_CLEAR_SCREEN + text if replaces_last else text)
 
     def _rendered(self, action: Action, result: Any) -> str:
-        return _as_json(result) if self.as_json else clean(action.text(result))
-
-
-def _as_json(data: Any) -> str:
-    text = json.dumps(data, ensure_ascii=False)
-    return text if text.isprintable() else text.translate(_ESCAPES)
+        return as_json(result) if self.as_json else clean(action.text(result))
 
 
 def _remark(text: str) -> None:
     """A closed stderr must neither stop a command halfway nor change its exit code."""
     with suppress(OSError):
-        _print(clean(text), sys.stderr)
+        _print(text if isinstance(text, Art) else clean(text), sys.stderr)
 
 
 def _print(text: str, stream: TextIO | None, end: str = "\n") -> None:

@@ -1,1 +1,213 @@
-"""List, draw, check and add pets."""
+"""The `pets` commands."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from tomville.actions.context import Context
+from tomville.actions.declare import action
+from tomville.apps.pets import gallery, packs, playing, shelf, starters
+from tomville.art.sprite_files import MOST_CELLS
+from tomville.art.sprites import FILE_NAMES, mistakes_in, style_of
+from tomville.art.themes import fault_of
+from tomville.base.errors import WrongUsage
+from tomville.base.text import counted
+
+Result = dict[str, Any]
+Style = Annotated[Literal["emoji", "ascii", "blocks"] | None, "How to draw, if not as the office does"]
+Fps = Annotated[int | None, "Frames a second in a terminal; 0 for a still picture"]
+Force = Annotated[bool, "Replace files that are there"]
+
+_USUAL_FPS = 5
+
+
+@action(
+    "pets list",
+    text=gallery.list_text,
+    art=gallery.list_art,
+    examples=("tmv pets list", "tmv pets list --style blocks"),
+)
+def list_pets(ctx: Context, *, style: Style = None, fps: Fps = None) -> Result:
+    """Show every pet, built in and your own."""
+    wardrobe, drawn_in = shelf.wardrobe(), style or ctx.settings["style"]
+    own, pets = wardrobe.own(), []
+    for name in wardrobe.names():
+        sprite = wardrobe.sprite(name, drawn_in)
+        styles = list(dict.fromkeys(style_of(path.name) for path in wardrobe.files(name)))
+        pets.append(
+            {
+                "name": name,
+                "own": name in own,
+                "styles": styles,
+                "width": sprite.width,
+                "height": sprite.height,
+            }
+        )
+    for complaint in wardrobe.complaints:
+        ctx.dialogue.tell(complaint)
+    return {"pets": pets} | _showing(ctx, drawn_in, fps)
+
+
+@action(
+    "pets show",
+    text=gallery.pet_text,
+    art=gallery.pet_art,
+    examples=("tmv pets show fox", "tmv pets show cat --style blocks --fps 10"),
+)
+def show(
+    ctx: Context,
+    name: Annotated[str, "A pet, or an avatar's DNA"],
+    *,
+    style: Style = None,
+    small: Annotated[bool, "As a crowded office draws it"] = False,
+    fps: Fps = None,
+) -> Result:
+    """Show one pet's frames and palette."""
+    shelf.check_known(name, or_dna=True)
+    wardrobe = shelf.wardrobe()
+    files = wardrobe.files(name)
+    # Whoever has drawn this pet wants to see that drawing.
+    own_styles = [style_of(path.name) for path in files if path.is_relative_to(wardrobe.folder)]
+    usual = ctx.settings["style"]
+    drawn_in = style or (usual if usual in own_styles or not own_styles else own_styles[-1])
+    sprite = wardrobe.sprite(name, drawn_in, small=small)
+    for complaint in wardrobe.complaints:
+        ctx.dialogue.tell(complaint)
+    return {
+        "name": name,
+        "files": list(map(str, files)),
+        "small": small,
+        "width": sprite.width,
+        "height": sprite.height,
+        "palette": dict(sprite.palette),
+        "poses": {
+            pose: [[run._asdict() for run in frame] for frame in loop] for pose, loop in sprite.poses.items()
+        },
+    } | _showing(ctx, drawn_in, fps)
+
+
+@action(
+    "pets new",
+    text=shelf.kept_text,
+    who="owner",
+    writes="outside",
+    examples=("tmv pets new tiger --from cat", "tmv pets new blob --size 2x3"),
+)
+def new(
+    ctx: Context,
+    name: Annotated[str, "The new pet's name"],
+    *,
+    from_: Annotated[str | None, "A pet to copy, in all its styles"] = None,
+    size: Annotated[str | None, "Tiles × rows of a pet to draw in pixels (4x4 if left out)"] = None,
+    force: Force = False,
+) -> Result:
+    """Make a pet's files for you to edit."""
+    if from_ is not None and size is not None:
+        raise WrongUsage("A copy keeps its size, so give --from or --size, not both.")
+    files = starters.blank(size or "4x4") if from_ is None else starters.copy_of(from_)
+    return shelf.keep(ctx, {name: files}, force=force)
+
+
+def _check_text(checked: Result) -> str:
+    lines = [
+        ":".join(str(each[key]) for key in ("file", "line", "column") if each[key]) + f": {each['message']}"
+        for each in checked["mistakes"]
+    ]
+    return "\n".join(
+        [*lines, f"{counted(len(lines), 'mistake')} in {counted(len(checked['files']), 'file')}."]
+    )
+
+
+@action(
+    "pets check",
+    text=_check_text,
+    failed=lambda checked: not checked["ok"],
+    examples=("tmv pets check fox", "tmv pets check ./owl/blocks.txt"),
+)
+def check(
+    _: Context, name: Annotated[str | None, "A pet or a file; all your own pets if left out"] = None
+) -> Result:
+    """Find the mistakes in a pet's files, by line and column."""
+    wardrobe = shelf.wardrobe()
+    strays: list[Path] = []
+    if name and name not in wardrobe.names() and os.path.isfile(name):
+        files = [Path(name)]
+    else:
+        if name is not None:
+            shelf.check_known(name)
+        pets = [name] if name else wardrobe.own()
+        files = [path for pet in pets for path in wardrobe.files(pet)]
+        strays = [
+            path
+            for pet in pets
+            for path in sorted((wardrobe.folder / pet).glob("*.txt"))
+            if path not in files
+        ]
+    found = [(path, each.line, each.column, each.text) for path in files for each in mistakes_in(path)]
+    found += [(path, 0, 0, f"it is never read; name it one of {', '.join(FILE_NAMES)}") for path in strays]
+    mistakes = [
+        {"file": str(path), "line": line or None, "column": column or None, "message": text}
+        for path, line, column, text in found
+    ]
+    return {"ok": not mistakes, "files": list(map(str, files + strays)), "mistakes": mistakes}
+
+
+@action(
+    "pets import",
+    text=shelf.kept_text,
+    who="owner",
+    writes="outside",
+    examples=(
+        "tmv pets import cat.png --frames 4 --size 8x8 --name ginger",
+        "tmv pets import owl.png --poses standing,walking,sleeping",
+    ),
+)
+def import_sheet(
+    ctx: Context,
+    sheet: Annotated[str, "A PNG image, with the frames side by side"],
+    *,
+    frames: Annotated[int | None, "How many are side by side, if their shape does not tell"] = None,
+    size: Annotated[str | None, "The pet's width × height in pixels, to scale the frames down to"] = None,
+    poses: Annotated[str, "The pose of each row of frames, with commas between"] = "walking",
+    name: Annotated[str | None, "The pet's name, if not the file's"] = None,
+    force: Force = False,
+) -> Result:
+    """Turn a PNG sprite sheet into a pet in block pixels."""
+    from tomville.apps.pets import sheets
+
+    path = Path(os.path.expanduser(sheet))
+    pixels = (
+        starters.size_of(size, "width × height in pixels", (MOST_CELLS, 2 * MOST_CELLS)) if size else None
+    )
+    text = sheets.pet_from(path, [pose.strip().lower() for pose in poses.split(",")], frames, pixels)
+    return shelf.keep(ctx, {name or "-".join(path.stem.split()): {"blocks.txt": text}}, force=force)
+
+
+@action(
+    "pets install",
+    text=shelf.kept_text,
+    who="owner",
+    writes="outside",
+    examples=("tmv pets install ./pet-pack", "tmv pets install https://example.com/pets.git --only owl"),
+)
+def install(
+    ctx: Context,
+    source: Annotated[str, "A folder or a git URL, of one pet or of several"],
+    *,
+    only: Annotated[list[str] | None, "Install this pet alone; repeat it for more"] = None,
+    force: Force = False,
+) -> Result:
+    """Install pets from a folder or a git repository.
+
+    Only sprite files are copied, once all of them have passed the check. Links are passed over.
+    """
+    if ctx.dry_run and packs.is_url(source):
+        ctx.dialogue.tell("A dry run fetches nothing, so it cannot tell which pets are there.")
+        return shelf.keep(ctx, {}, force=force)
+    return shelf.keep(ctx, packs.pets_in(source, only or []), force=force)
+
+
+def _showing(ctx: Context, style: str, fps: int | None) -> Result:
+    if fault := fault_of(ctx.settings["theme"]):
+        ctx.dialogue.tell(fault)
+    return {"style": style, "theme": ctx.settings["theme"], "fps": playing.chosen_fps(ctx, fps, _USUAL_FPS)}
