@@ -234,7 +234,14 @@ def test_under_a_real_proot_yes_only_names_the_command(sandbox):
 
 def test_pressing_enter_throughout_in_a_terminal_starts_the_team(sandbox, fake_agents):
     pane = sandbox.open_pane("tmv", "new", "--agent", "boss=claude")
-    for question in ("ville's name", "bars line up", "Telegram", "Start the team now? [Y/n]"):
+    for question in (
+        "ville's name",
+        "bars line up",
+        "pets' style",
+        "The theme",
+        "Telegram",
+        "Start the team now? [Y/n]",
+    ):
         sandbox.wait_for_screen(pane, question)
         sandbox.press(pane, "Enter")
     fake_agents["boss"].wait_until("idle")

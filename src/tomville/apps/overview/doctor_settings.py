@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from tomville.actions.context import Context
 from tomville.actions.providers import Finding
-from tomville.art.sprites import Wardrobe
-from tomville.art.themes import DEFAULT_THEME, load_theme
-from tomville.base.errors import Problem
-from tomville.base.paths import config_dir
+from tomville.apps.pets import shelf
+from tomville.art.sprites import mistakes_in
+from tomville.art.themes import DEFAULT_THEME, fault_of, own_themes
 from tomville.base.text import counted
 
 _SECTION = "Settings"
@@ -29,16 +28,15 @@ def check_files(ctx: Context) -> Iterator[Finding]:
 
 
 def check_art(ctx: Context) -> Iterator[Finding]:
-    try:
-        load_theme(ctx.settings["theme"])
-    except Problem as problem:
-        yield Finding(_SECTION, "warning", problem.message, f"tmv config set theme {DEFAULT_THEME}")
-    folder = config_dir() / "sprites"
-    own = sorted({path.parent.name for path in folder.glob("*/*.txt")})
-    yield Finding(_SECTION, "ok", f"sprites in {folder} ({counted(len(own), 'pet')} of your own)")
-    wardrobe = Wardrobe(folder)
-    for path in sorted(folder.glob("*/*.txt")):
-        known = len(wardrobe.complaints)
-        wardrobe.sprite(path.parent.name, path.stem)
-        if len(wardrobe.complaints) > known:
-            yield Finding(_SECTION, "warning", wardrobe.complaints[known], f"correct or delete {path}")
+    own = own_themes()
+    for name in dict.fromkeys([ctx.settings["theme"], *own]):
+        if fault := fault_of(name):
+            fix = f"correct or delete {own[name]}" if name in own else f"tmv config set theme {DEFAULT_THEME}"
+            yield Finding(_SECTION, "warning", fault, fix)
+    wardrobe = shelf.wardrobe()
+    pets = wardrobe.own()
+    yield Finding(_SECTION, "ok", f"sprites in {wardrobe.folder} ({counted(len(pets), 'pet')} of your own)")
+    for pet in pets:
+        for path in wardrobe.files(pet):
+            for mistake in mistakes_in(path)[:1]:
+                yield Finding(_SECTION, "warning", f"{path} is skipped: {mistake}", f"tmv pets check {pet}")

@@ -4,11 +4,10 @@ from typing import Any
 
 from tomville.actions import callers
 from tomville.actions.context import Context
-from tomville.art.pets import PETS
+from tomville.art.pets import AVATAR, is_dna
 from tomville.base import limits
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.names import TOMVILLE
-from tomville.base.paths import config_dir
 from tomville.base.text import one_line, suggestion
 from tomville.runtimes.kinds import KINDS
 
@@ -16,12 +15,14 @@ from tomville.runtimes.kinds import KINDS
 def check(ctx: Context, key: str, value: Any) -> None:
     match key.split("."):
         case ["theme"]:
-            from tomville.art.themes import theme_names
+            from tomville.art.themes import load_theme, theme_names
 
             _check_among("theme", value, theme_names())
-        case ["pets", _, "sprite"] if value:
-            own = sorted(file.parent.name for file in (config_dir() / "sprites").glob("*/*.txt"))
-            _check_among("pet", value, list(dict.fromkeys([*PETS, *own])))
+            load_theme(value)
+        case ["pets", _, "sprite"] if value and not is_dna(value):
+            from tomville.apps.pets.shelf import wardrobe
+
+            _check_among("pet", value, [*wardrobe().names(), AVATAR])
         case ["owner"] if value == TOMVILLE or value in callers.members(ctx):
             raise WrongUsage(f"`{value}` is taken in this ville, so it cannot be your name.")
         case ["team", "lead"] if value:

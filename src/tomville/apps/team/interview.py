@@ -6,9 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from tomville.actions.context import Context
-from tomville.apps.team import codex_sandbox, plan
+from tomville.apps.team import codex_sandbox, looks, plan
 from tomville.apps.team.plan import Member
-from tomville.art.pets import PETS, default_pet
 from tomville.base import limits
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.programs import git
@@ -54,7 +53,7 @@ def ask_team(ctx: Context, shape: str) -> list[Member]:
         question = f"  The one address that it may write to ({_NO_ADDRESS} for none):"
         email = _ask(ctx, question, _git_email(ctx), _check_email)
         team.append(_SECRETARY._replace(email="" if email == _NO_ADDRESS else email))
-    return _ask_pets(ctx, team)
+    return looks.ask_pets(ctx, team)
 
 
 def ask_about_sandboxes(ctx: Context, team: list[Member]) -> list[Member]:
@@ -100,15 +99,6 @@ def _ask_member(ctx: Context, title: str, default: Member, team: list[Member]) -
     return Member(name, kind, place, model)
 
 
-def _ask_pets(ctx: Context, team: list[Member]) -> list[Member]:
-    ctx.dialogue.tell("Pets: " + "  ".join(f"{emoji} {name}" for name, emoji in PETS.items()))
-    pets: list[str] = []
-    for member in team:
-        free = next((pet for pet in PETS if pet not in pets), default_pet(len(pets)))
-        pets.append(_ask_word(ctx, f"  {member.name}'s pet:", free, _check_pet))
-    return [member._replace(pet=pet) for member, pet in zip(team, pets, strict=True)]
-
-
 def _ask_word(ctx: Context, question: str, default: str, check: Callable[[str], object]) -> str:
     """A tablet's keyboard begins every answer with a capital."""
     return _ask(ctx, question, default, lambda answer: check(answer.lower())).lower()
@@ -129,11 +119,6 @@ def _check_count(shape: str, answer: str) -> None:
     if answer not in map(str, range(1, limits.AGENTS + 1)):
         raise WrongUsage(f"Give a number from 1 to {limits.AGENTS}.")
     plan.check_size(shape, int(answer))
-
-
-def _check_pet(answer: str) -> None:
-    if answer not in PETS:
-        raise WrongUsage(f"Choose one of: {', '.join(PETS)}.")
 
 
 def _check_email(answer: str) -> None:

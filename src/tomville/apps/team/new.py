@@ -7,7 +7,7 @@ from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.actions.perform import perform, perform_action
 from tomville.apps.agents import shapes
-from tomville.apps.team import calibration, interview, plan, rule_files, rules, worktrees
+from tomville.apps.team import calibration, interview, looks, plan, rule_files, rules, worktrees
 from tomville.apps.team.plan import Member
 from tomville.base.errors import Problem, WrongUsage, describe
 from tomville.base.text import aligned, one_line
@@ -65,20 +65,20 @@ def new(
     shape = typed_value("team.shape", team) if team else ctx.settings["team.shape"]
     members = plan.named_team(ctx, shape, agent) if agent else plan.default_team(ctx, shape)
     title = one_line(name or "") or ctx.settings["name"] or f"{ctx.ville.root.name} ville"
-    style = ""
+    chosen_looks: dict[str, str] = {}
     if asks:
         title = title if name else ctx.dialogue.ask("The ville's name:", title)
         shape = shape if team or agent else interview.ask_shape(ctx, shape)
         members = members if agent else interview.ask_team(ctx, shape)
         members = interview.ask_about_sandboxes(ctx, members) if ctx.by_owner else members
-        style = calibration.ask_style(ctx)
+        chosen_looks = looks.ask_looks(ctx)
     values = {"name": one_line(title, _NAME_CHARACTERS)} | plan.settings_of(shape, members)
     if board or not ctx.ville.exists():
         values["board.source"] = board or "local"
     if not ctx.dry_run:
         _write(ctx, values, no_rules)
-    if style:
-        writing.save(ctx.ville, calibration.file_for(ctx, "style"), {"style": style})
+    for key, value in chosen_looks.items():
+        writing.save(ctx.ville, calibration.file_for(ctx, key), {key: value})
     if claude_settings:
         perform(ctx, "setup", part="hooks", claude_settings=claude_settings)
     if asks and ctx.dialogue.confirm("Connect a Telegram chat to this ville?", default=False):

@@ -1,0 +1,67 @@
+"""The questions of `tmv new` about pets and colours, each after a preview of its choices."""
+
+from collections.abc import Callable, Sequence
+
+from tomville.actions.context import Context
+from tomville.actions.declare import Art
+from tomville.apps.pets import playing, shelf
+from tomville.apps.team import calibration
+from tomville.apps.team.plan import Member
+from tomville.art.frames import Sprite
+from tomville.art.pets import AVATAR, PETS, default_pet, is_dna, worn
+from tomville.art.previews import pet_preview, theme_preview
+from tomville.art.sprites import STYLES
+from tomville.art.terminal import terminal_depth
+from tomville.art.themes import fault_of, load_theme, theme_names, theme_or_default
+
+
+def ask_pets(ctx: Context, team: list[Member]) -> list[Member]:
+    wardrobe = shelf.wardrobe()
+    _show_pets(ctx, {pet: wardrobe.sprite(pet, "blocks") for pet in wardrobe.names()})
+    ctx.dialogue.tell(f"Or `{AVATAR}`, for a pet of its own that grows from the agent's name.")
+    pets: list[str] = []
+    for member in team:
+        free = next((pet for pet in PETS if pet not in pets), default_pet(len(pets)))
+        pets.append(_choose(ctx, f"  {member.name}'s pet:", free, [*wardrobe.names(), AVATAR], is_dna))
+    team = [member._replace(pet=pet) for member, pet in zip(team, pets, strict=True)]
+    _show_pets(ctx, {each.name: wardrobe.sprite(worn(each.pet, each.name), "blocks") for each in team})
+    return team
+
+
+def ask_looks(ctx: Context) -> dict[str, str]:
+    """The settings to save. A style is always among them, since that marks the font as checked."""
+    wardrobe, suited = shelf.wardrobe(), calibration.ask_style(ctx)
+    _show_pets(ctx, {style: wardrobe.sprite(default_pet(0), style) for style in STYLES})
+    style = _choose(ctx, "The pets' style:", suited, STYLES)
+    themes = {name: load_theme(name) for name in theme_names() if not fault_of(name)}
+    if (depth := terminal_depth()) != "none":
+        _show(ctx, theme_preview(list(themes.values()), wardrobe, style, depth, playing.columns()))
+    present = ctx.settings["theme"]
+    question = f"The theme ({', '.join(themes)}):"
+    theme = _choose(ctx, question, present if present in themes else next(iter(themes)), list(themes))
+    return {"style": style} | ({} if theme == present else {"theme": theme})
+
+
+def _choose(
+    ctx: Context,
+    question: str,
+    default: str,
+    choices: Sequence[str],
+    also: Callable[[str], bool] | None = None,
+) -> str:
+    # A tablet's keyboard begins every answer with a capital.
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    while True:
+        answer = ctx.dialogue.ask(question, default).lower()
+        if answer in by_lower_case or (also and also(answer)):
+            return by_lower_case.get(answer, answer)
+        ctx.dialogue.tell(f"  Choose one of: {', '.join(choices)}.")
+
+
+def _show_pets(ctx: Context, sprites: dict[str, Sprite]) -> None:
+    theme = theme_or_default(ctx.settings["theme"])
+    _show(ctx, pet_preview(sprites, theme, terminal_depth(), playing.columns()))
+
+
+def _show(ctx: Context, lines: list[str]) -> None:
+    ctx.dialogue.tell(Art("\n".join(lines)))
