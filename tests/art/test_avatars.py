@@ -6,7 +6,7 @@ import pytest
 
 from tomville.art.avatars import Avatar
 from tomville.art.frames import POSES
-from tomville.art.pets import dna_of, is_dna, worn
+from tomville.art.pets import dna_of, is_dna
 from tomville.art.sprites import Wardrobe
 from tomville.art.svg import avatar_svg
 
@@ -18,11 +18,7 @@ def picture(dna):
 
 
 def test_a_name_and_a_dna_give_the_same_pet_in_every_release():
-    assert (dna_of("codex1"), worn("avatar", "codex1"), worn("fox", "codex1")) == (
-        "45fdb8d",
-        "45fdb8d",
-        "fox",
-    )
+    assert dna_of("codex1") == "45fdb8d"
     every_part = "".join(repr(Avatar(digit * 7).portrait()[0]) for digit in DIGITS)
     assert hashlib.sha256(every_part.encode()).hexdigest()[:16] == "a53abbaf0140a93a"
 

@@ -13,7 +13,7 @@ PETS = {
     "robot": "🤖",
     "alien": "👾",
 }
-# As an agent's pet, this means the avatar that its name gives.
+# As an agent's pet, this means its own avatar.
 AVATAR = "avatar"
 DNA_DIGITS = 7
 
@@ -36,11 +36,6 @@ def dna_of(name: str) -> str:
     # A checksum alone leaves `codex1` and `codex2` with related digits, so its own digits are summed again.
     first = zlib.crc32(name.lower().encode("utf-8", "replace"))
     return f"{zlib.crc32(str(first).encode()):08x}"[:DNA_DIGITS]
-
-
-def worn(pet: str, agent: str) -> str:
-    """What the wardrobe calls the pet that this agent's `sprite` setting names."""
-    return dna_of(agent) if pet == AVATAR else pet
 
 
 def portrait(pet: str) -> str:

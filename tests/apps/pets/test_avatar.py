@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageSequence
 
-from tests.cli.running import data, refusal, tmv
+from tests.cli.running import data, refusal, tmv, write_ville
 from tests.support.counterparts import require
 from tests.support.system import find_program
 from tomville.art.svg import avatar_svg
@@ -14,6 +14,12 @@ def test_a_dna_or_a_name_is_drawn_in_plain_text_when_piped():
     assert by_name[:-1] == by_dna[:-1]
     assert set("".join(by_name[:-1])) == set(" ▀▄█")
     assert by_name[-1] == "45fdb8d  mouse  codex1"
+
+
+def test_an_agents_soul_chooses_its_dna():
+    (soul := write_ville().parent / "agents/ann/SOUL.md").parent.mkdir(parents=True)
+    soul.write_text("---\ndna: 5a1c8e3\n---\n")
+    assert data("avatar", "Ann")["dna"] == "5a1c8e3"
 
 
 def test_with_no_argument_each_call_gives_another():

@@ -18,6 +18,7 @@ from tomville.base.errors import WrongUsage
 from tomville.base.files import write_atomically
 from tomville.base.names import is_name
 from tomville.base.text import one_line
+from tomville.config.souls import read_soul
 
 Result = dict[str, Any]
 
@@ -54,6 +55,7 @@ def _art(shown: Result) -> Iterator[str]:
     text=_text,
     art=_art,
     writes="outside",
+    informs=True,
     examples=(
         "tmv avatar codex1",
         "tmv avatar 5a1c8e3 --svg > avatar.svg",
@@ -90,6 +92,10 @@ def avatar(
     }
 
 
+def own_dna(ctx: Context, agent: str) -> str:
+    return read_soul(ctx.ville, agent, remember=False).dna or dna_of(agent)
+
+
 def _identified(ctx: Context, who: str) -> tuple[str, str | None]:
     """The DNA, and the name if one was given."""
     if not who:
@@ -102,8 +108,10 @@ def _identified(ctx: Context, who: str) -> tuple[str, str | None]:
             raise WrongUsage(
                 f"A DNA has {DNA_DIGITS} hex digits, and `{one_line(who, 40)}` has {len(digits)}."
             )
-    chosen = ctx.settings[f"pets.{who.lower()}.sprite"] if is_name(who.lower()) else ""
-    return chosen.lower() if is_dna(chosen) else dna_of(who), who
+    if not is_name(name := who.lower()):
+        return dna_of(who), who
+    worn = ctx.settings[f"pets.{name}.sprite"]
+    return worn.lower() if is_dna(worn) else own_dna(ctx, name), who
 
 
 def _format(flagged: list[str], out: str | None) -> str:

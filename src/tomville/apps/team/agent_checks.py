@@ -8,7 +8,7 @@ from tomville.apps.agents import departures, presence, roster
 from tomville.apps.agents.roster import Agent
 from tomville.apps.team import codex_sandbox
 from tomville.apps.team.diagnosis import Diagnosis, explain
-from tomville.art.pets import default_pet, worn
+from tomville.art.pets import AVATAR, default_pet
 from tomville.art.sprites import Wardrobe
 from tomville.base import clock
 from tomville.base.errors import Problem
@@ -88,8 +88,8 @@ def _why_absent(ctx: Context, agent: Agent) -> tuple[str, str]:
 def _pet(ctx: Context, name: str, pet: str, position: int) -> Iterator[Finding]:
     wardrobe = Wardrobe(config_dir() / "sprites")
     # What is wrong with a pet's own files is said of its folder.
-    if not (config_dir() / "sprites" / pet).is_dir():
-        wardrobe.sprite(worn(pet, name), ctx.settings["style"])
+    if pet != AVATAR and not (config_dir() / "sprites" / pet).is_dir():
+        wardrobe.sprite(pet, ctx.settings["style"])
     for complaint in wardrobe.complaints[:1]:
         yield Finding(
             _SECTION, "warning", complaint, f"tmv config set pets.{name}.sprite {default_pet(position)}"

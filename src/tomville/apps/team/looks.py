@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from tomville.actions.context import Context
 from tomville.actions.declare import Art
 from tomville.apps.pets import playing, shelf
+from tomville.apps.pets.avatar import own_dna
 from tomville.apps.team import calibration
 from tomville.apps.team.plan import Member
 from tomville.art.frames import Sprite
-from tomville.art.pets import AVATAR, PETS, default_pet, is_dna, worn
+from tomville.art.pets import AVATAR, PETS, default_pet, is_dna
 from tomville.art.previews import pet_preview, theme_preview
 from tomville.art.sprites import STYLES
 from tomville.art.terminal import terminal_depth
@@ -24,7 +25,8 @@ def ask_pets(ctx: Context, team: list[Member]) -> list[Member]:
         free = next((pet for pet in PETS if pet not in pets), default_pet(len(pets)))
         pets.append(_choose(ctx, f"  {member.name}'s pet:", free, [*wardrobe.names(), AVATAR], is_dna))
     team = [member._replace(pet=pet) for member, pet in zip(team, pets, strict=True)]
-    _show_pets(ctx, {each.name: wardrobe.sprite(worn(each.pet, each.name), "blocks") for each in team})
+    worn = {each.name: own_dna(ctx, each.name) if each.pet == AVATAR else each.pet for each in team}
+    _show_pets(ctx, {name: wardrobe.sprite(pet, "blocks") for name, pet in worn.items()})
     return team
 
 
