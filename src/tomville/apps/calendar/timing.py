@@ -1,0 +1,137 @@
+"""When an event or a scheduled message happens."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import count, takewhile
+from typing import Any, NamedTuple
+
+from tomville.apps.calendar import rules
+from tomville.base import clock, dates
+from tomville.base.errors import Problem, WrongUsage
+from tomville.store.database import Row
+
+MOST_SKIPPED = 2000
+# A time that was typed as `now`, or in the minute that it names, has not passed.
+GRACE_SECONDS = 60
+
+# dateutil searches up to the year 9999 for a day that a rule never has. The calendar repeats every 400
+# years, so the same search this much later is over in a moment.
+_YEARS_LATER = 7600
+
+
+class Timing(NamedTuple):
+    # By the clocks of its zone, with their offset from UTC.
+    start: datetime
+    zone: str
+    rule: str = ""
+    until: float | None = None
+    skipped: frozenset[float] = frozenset()
+
+    def columns(self) -> dict[str, Any]:
+        return {
+            "start": self.start.isoformat(timespec="seconds"),
+            "zone": self.zone,
+            "rule": self.rule,
+            "until": None if self.until is None else clock.stamp(self.until),
+            "skipped": " ".join(map(clock.stamp, sorted(self.skipped))),
+        }
+
+    def since(self, earliest: float) -> Iterator[float]:
+        """The occurrences from then on."""
+        return (moment for moment in self._from_before(earliest) if moment >= earliest)
+
+    def next_stamp(self, earliest: float) -> str | None:
+        return next(map(clock.stamp, self.since(earliest)), None)
+
+    def around(self, now: float) -> tuple[float | None, float | None]:
+        """The latest occurrence that has come, and the first that has not."""
+        latest = None
+        for moment in self._from_before(now):
+            if moment > now:
+                return latest, moment
+            latest = moment
+        return latest, None
+
+    def aligned(self) -> "Timing | None":
+        """The same, starting on its first occurrence, as iCalendar wants. None if it has none."""
+        if not self.rule or rules.interval_seconds(self.rule):
+            return self
+        wall = next(self._by_the_calendar(), None)
+        if wall is None or (self.until is not None and self._placed(wall) > self.until):
+            return None
+        offset = dates.in_zone(self._placed(wall), self.zone).tzinfo
+        return self._replace(start=wall.replace(tzinfo=offset))
+
+    def _from_before(self, near: float) -> Iterator[float]:
+        if not self.rule:
+            moments = iter([self.start.timestamp()])
+        elif step := rules.interval_seconds(self.rule):
+            moments = self._by_the_stopwatch(step, near if self.until is None else min(near, self.until))
+        else:
+            moments = map(self._placed, self._by_the_calendar())
+        end = datetime(dates.YEARS.stop, 1, 1).timestamp() if self.until is None else self.until
+        return (moment for moment in takewhile(lambda at: at <= end, moments) if moment not in self.skipped)
+
+    def _by_the_stopwatch(self, step: int, near: float) -> Iterator[float]:
+        """Minutes and hours are time that has passed, whatever the clocks say."""
+        first, times = self.start.timestamp(), int(rules.parts_of(self.rule).get("COUNT", 0))
+        passed = max(0, int((near - first) // step))
+        return (
+            first + step * at for at in (range(min(passed, times - 1), times) if times else count(passed))
+        )
+
+    def _by_the_calendar(self) -> Iterator[datetime]:
+        from dateutil.rrule import rrulestr
+
+        later = self.start.replace(year=self.start.year + _YEARS_LATER, tzinfo=None)
+        return (wall.replace(year=wall.year - _YEARS_LATER) for wall in rrulestr(self.rule, dtstart=later))
+
+    def _placed(self, wall: datetime) -> float:
+        """Of a time that comes twice this is the first, and one that the clocks skip moves on with them."""
+        return wall.replace(tzinfo=dates.zone_of(self.zone)).timestamp()
+
+
+def stored(row: Row) -> Timing:
+    """Checked anew, because an agent in a sandbox can write any row."""
+    try:
+        start, skipped = datetime.fromisoformat(row["start"]), row["skipped"].split(maxsplit=MOST_SKIPPED)
+        until = None if row["until"] is None else clock.seconds_of(row["until"])
+        if start.year not in dates.YEARS or not start.tzinfo:
+            raise ValueError(start)
+        zone = dates.zone_of(row["zone"][:100])
+        rule = rules.checked(row["rule"]) if row["rule"] else ""
+        return Timing(start, zone.key if zone else "", rule, until, frozenset(map(clock.seconds_of, skipped)))
+    except (ValueError, TypeError, AttributeError, OverflowError):
+        raise Problem("damaged", "Its times cannot be read.") from None
+
+
+def typed(usual_zone: str, zone: str | None, at: str | None, every: str | None) -> tuple[Timing, bool]:
+    """From what people type, with whether that has a time of day. `zone` outranks one that `at` names."""
+    repeat = rules.read(every or "")
+    if at and repeat.at:
+        raise WrongUsage(f"There are two times here: `{at}`, and `{repeat.at}` in `{every}`. Give one.")
+    reading = dates.read(at or repeat.at or "now", zone or usual_zone)
+    zone = dates.full_zone_name(zone or reading.zone_name or usual_zone)
+    start = reading.moment.timestamp()
+    if not at and not repeat.at:
+        start += rules.interval_seconds(repeat.rule)
+    timing = Timing(dates.in_zone(start, zone), zone, repeat.rule, until_of(repeat.until, zone))
+    return require_occurrence(timing), reading.has_time
+
+
+def until_of(text: str, zone: str) -> float | None:
+    """A last day is included."""
+    return dates.moment_of(text, zone, day_at=rules.END_OF_DAY) if text else None
+
+
+def require_occurrence(timing: Timing) -> Timing:
+    aligned = timing.aligned()
+    if not aligned or (timing.until is not None and timing.until < timing.start.timestamp()):
+        start = dates.shown(timing.start.timestamp(), timing.zone)
+        raise WrongUsage(f"From {start} on, {described(timing)} never happens.")
+    return aligned
+
+
+def described(timing: Timing) -> str:
+    until = "" if timing.until is None else f" until {dates.in_zone(timing.until, timing.zone):%Y-%m-%d}"
+    return rules.described(timing.rule) + until
