@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -141,3 +143,9 @@ def test_an_edited_file_gives_mistakes_or_frames_that_keep_within_the_sprite(tex
         for run in (run for beat in range(len(loop)) for run in sprite.frame(pose, beat, left=True)):
             assert 0 <= run.x <= sprite.width - width(run.text)
             assert 0 <= run.y < sprite.height
+
+
+def test_the_manuals_drawings_load():
+    blocks = (Path(__file__).parents[2] / "docs/pets.md").read_text().split("```")[1::2]
+    sprites = [parse_sprite(block) for block in blocks if "[palette]" in block]
+    assert [(sprite.width, sprite.height) for sprite in sprites] == [(6, 3), (4, 2)]
