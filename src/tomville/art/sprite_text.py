@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from tomville.art.colours import is_colour
 from tomville.art.frames import AGENT, POSES
-from tomville.art.mistakes import Mistake
+from tomville.art.mistakes import Mistake, Mistakes
 
 # The frames above the first pose's heading.
 UNNAMED = ""
 
+_MOST_MISTAKES = 100
 # The ways to draw in letters, and how many letters wide a cell is in each.
 _ACROSS = {"pixels": 1, "quarters": 2}
 _HEADINGS = (*POSES, *_ACROSS, "palette")
@@ -49,6 +50,8 @@ def parts_of(text: str) -> Parts:
     mistakes: list[Mistake] = []
     seen: list[str] = []
     for line in _lines(text):
+        if len(mistakes) >= _MOST_MISTAKES:
+            raise Mistakes(*mistakes)
         if heading := _heading(line, seen, mistakes):
             seen.append(heading)
             if heading != "palette":

@@ -6,12 +6,11 @@ from typing import Annotated, Any, Literal
 
 from tomville.actions.context import Context
 from tomville.actions.declare import action
-from tomville.apps.pets import gallery, packs, playing, shelf, starters
+from tomville.apps.pets import checking, gallery, packs, playing, shelf, starters
 from tomville.art.sprite_files import MOST_CELLS
-from tomville.art.sprites import FILE_NAMES, mistakes_in, style_of
+from tomville.art.sprites import style_of
 from tomville.art.themes import fault_of
 from tomville.base.errors import WrongUsage
-from tomville.base.text import counted
 
 Result = dict[str, Any]
 Style = Annotated[Literal["emoji", "ascii", "blocks"] | None, "How to draw, if not as the office does"]
@@ -108,19 +107,9 @@ def new(
     return shelf.keep(ctx, {name: files}, force=force)
 
 
-def _check_text(checked: Result) -> str:
-    lines = [
-        ":".join(str(each[key]) for key in ("file", "line", "column") if each[key]) + f": {each['message']}"
-        for each in checked["mistakes"]
-    ]
-    return "\n".join(
-        [*lines, f"{counted(len(lines), 'mistake')} in {counted(len(checked['files']), 'file')}."]
-    )
-
-
 @action(
     "pets check",
-    text=_check_text,
+    text=checking.report_text,
     failed=lambda checked: not checked["ok"],
     examples=("tmv pets check fox", "tmv pets check ./owl/blocks.txt"),
 )
@@ -128,28 +117,7 @@ def check(
     _: Context, name: Annotated[str | None, "A pet or a file; all your own pets if left out"] = None
 ) -> Result:
     """Find the mistakes in a pet's files, by line and column."""
-    wardrobe = shelf.wardrobe()
-    strays: list[Path] = []
-    if name and name not in wardrobe.names() and os.path.isfile(name):
-        files = [Path(name)]
-    else:
-        if name is not None:
-            shelf.check_known(name)
-        pets = [name] if name else wardrobe.own()
-        files = [path for pet in pets for path in wardrobe.files(pet)]
-        strays = [
-            path
-            for pet in pets
-            for path in sorted((wardrobe.folder / pet).glob("*.txt"))
-            if path not in files
-        ]
-    found = [(path, each.line, each.column, each.text) for path in files for each in mistakes_in(path)]
-    found += [(path, 0, 0, f"it is never read; name it one of {', '.join(FILE_NAMES)}") for path in strays]
-    mistakes = [
-        {"file": str(path), "line": line or None, "column": column or None, "message": text}
-        for path, line, column, text in found
-    ]
-    return {"ok": not mistakes, "files": list(map(str, files + strays)), "mistakes": mistakes}
+    return checking.report(name)
 
 
 @action(

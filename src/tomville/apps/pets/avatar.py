@@ -58,8 +58,8 @@ def _art(shown: Result) -> Iterator[str]:
     informs=True,
     examples=(
         "tmv avatar codex1",
-        "tmv avatar 5a1c8e3 --svg > avatar.svg",
-        "tmv avatar 5a1c8e3 --gif --walk",
+        "tmv avatar 5110a96 --svg > avatar.svg",
+        "tmv avatar 5110a96 --gif --walk",
         "tmv avatar codex1 --walk --out codex1.mp4",
     ),
 )
