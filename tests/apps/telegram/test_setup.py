@@ -51,15 +51,15 @@ def test_at_a_terminal_it_hides_the_token_pairs_one_private_chat_and_offers_full
 def test_the_last_question_of_new_pairs_the_phone(api, sandbox):
     pane = sandbox.open_pane()
     sandbox.type(pane, "tmv new --no-start --agent boss=claude\n")
-    for prompt, text in {
-        "ville's name": "",
-        "line up?": "",
-        "Telegram chat": "y",
-        "(hidden):": TOKEN,
-    }.items():
-        screen = sandbox.wait_for_screen(pane, prompt)
-        sandbox.type(pane, f"{text}\n")
-    assert 'say "project ville",' in screen
+    asked = ""
+    while "Connect a Telegram chat" not in asked:
+        asked = sandbox.wait_for(
+            lambda: sandbox.screen(pane).rstrip(),
+            until=lambda shown, before=asked: shown != before and shown.endswith("]"),
+        )
+        sandbox.type(pane, "y\n" if "Connect a Telegram chat" in asked else "\n")
+    assert 'say "project ville",' in sandbox.wait_for_screen(pane, "(hidden):")
+    sandbox.type(pane, f"{TOKEN}\n")
     phone = Phone(api)
     phone.send(re.search(r"@project_bot: (\d{6})", sandbox.wait_for_screen(pane, "Waiting up to"))[1])
     for prompt in ("Who may write", "Answer requests from the phone?"):
