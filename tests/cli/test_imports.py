@@ -22,7 +22,7 @@ COSTLY = {
     *("argparse", "asyncio", "dataclasses", "difflib", "inspect", "logging", "random", "shutil", "socket"),
     *("subprocess", "tempfile", "textwrap", "threading", "tomllib", "traceback", "urllib.request", "uuid"),
 }
-NOT_EVERYDAY = ("tomville.tui", "tomville.world", "tomville.demo", "tomville.phone", "tomville.apps.team")
+NOT_EVERYDAY = ("tomville.tui", "tomville.world", "tomville.demo", "tomville.phone", "tomville.apps.team.up")
 
 
 @pytest.fixture
@@ -49,7 +49,15 @@ def loaded_by(sandbox):
 
 @pytest.mark.parametrize("agent", [None, "boss"])
 def test_everyday_commands_load_nothing_costly(loaded_by, agent):
-    for line in ("status", "task list", "task note T1 Done", "task take T1", "send ann Hello", "inbox"):
+    for line in (
+        "status",
+        "brief",
+        "task list",
+        "task note T1 Done",
+        "task take T1",
+        "send ann Hello",
+        "inbox",
+    ):
         assert "tomville.store.database" in loaded_by(*line.split(), env={"TOMVILLE_AGENT": agent})
 
 

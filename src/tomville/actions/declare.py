@@ -1,7 +1,8 @@
 """An action is declared once, as a typed function. Its command, help and schema all come from that.
 
 Parameters before `*` are the command's positional arguments and those after it are its options. Each is
-`Annotated[type, "what it is"]`, with `WORDS` or `Bare(...)` after that where it applies.
+`Annotated[type, "what it is"]`, with `WORDS`, `Bare(...)` or `Short(...)` after that where it applies.
+A parameter `from_` is the option `--from`.
 """
 
 from collections.abc import Callable, Iterator
@@ -27,6 +28,13 @@ class Bare:
         self.value = value
 
 
+class Short:
+    """Gives an option a short flag beside its own, as in `-n`."""
+
+    def __init__(self, flag: str) -> None:
+        self.flag = flag
+
+
 class Param(NamedTuple):
     name: str
     kind: type
@@ -36,6 +44,7 @@ class Param(NamedTuple):
     choices: tuple[str, ...]
     takes_words: bool
     bare: Bare | None
+    short_flags: tuple[str, ...]
 
     @property
     def flag(self) -> str:
@@ -106,7 +115,7 @@ def _param(name: str, hint: Any, default: Any, positional: bool) -> Param:
     choices = get_args(kind) if get_origin(kind) is Literal else ()
     bare = next((mark for mark in marks if isinstance(mark, Bare)), None)
     return Param(
-        name,
+        name.removesuffix("_"),
         str if choices else get_origin(kind) or kind,
         meaning,
         default,
@@ -114,4 +123,5 @@ def _param(name: str, hint: Any, default: Any, positional: bool) -> Param:
         choices,
         WORDS in marks,
         bare,
+        tuple(mark.flag for mark in marks if isinstance(mark, Short)),
     )

@@ -1,9 +1,10 @@
 """Runs an action, the same way for every front end."""
 
 from collections.abc import Mapping
+from keyword import iskeyword
 from typing import Any
 
-from tomville.actions import callers, registry
+from tomville.actions import callers, gating, registry
 from tomville.actions.context import Context
 from tomville.actions.declare import REQUIRED, Action, Param
 from tomville.base.errors import WrongUsage
@@ -24,7 +25,9 @@ def perform(ctx: Context, name: str, /, **arguments: object) -> Any:
 
 
 def perform_action(ctx: Context, action: Action, arguments: Mapping[str, object]) -> Any:
-    values = _checked_arguments(action, arguments)
+    gating.check(ctx, action.name)
+    checked = _checked_arguments(action, arguments)
+    values = {name + "_" * iskeyword(name): value for name, value in checked.items()}
     callers.check_allowed(ctx, action.who, f"run `tmv {action.name}`")
     if ctx.dry_run and action.writes == "store":
         with ctx.store.transaction(keep=False):
@@ -59,4 +62,7 @@ def _checked(param: Param, value: Any) -> object:
     if not fits or (param.choices and value not in param.choices):
         wanted = "one of " + ", ".join(param.choices) if param.choices else _WANTED[param.kind]
         raise WrongUsage(f"{param.label} must be {wanted}.")
+    if param.kind is list:
+        # These may be another program's arguments, so only what no file or store can hold is replaced.
+        return [item.encode("utf-8", "replace").decode() for item in value]
     return clean(value) if param.kind is str else value

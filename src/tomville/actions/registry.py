@@ -32,12 +32,14 @@ APPS = (
             "open": "jump",
         },
     ),
+    App("identity", "Your team", {"create": "create", "remove": "remove", "org-chart": "chart"}),
     App("setup", "Your team", {"setup": "actions"}),
     App("agents", "", {}, ("002_agents.sql",)),
-    App("overview", "Look", {"status": "status", "recap": "recap", "doctor": "doctor"}),
+    App("overview", "Look", {"status": "status", "brief": "brief", "recap": "recap", "doctor": "doctor"}),
     App("requests", "Answer", {"request": "actions", "mode": "mode"}, ("005_requests.sql",)),
     App("telegram", "Answer", {"telegram": "actions", "reply": "reply"}, ("006_telegram.sql",)),
     App("tasks", "Work together", {"task": "actions"}, ("003_tasks.sql",)),
+    App("board", "Work together", {"board": "actions", "watch": "watch"}),
     App(
         "messages",
         "Work together",
@@ -46,25 +48,43 @@ APPS = (
     ),
     App("docs", "Work together", {"doc": "actions"}, ("008_docs.sql",)),
     App(
-        "calendar", "Work together", {"calendar": "actions", "scheduler": "scheduler"}, ("009_calendar.sql",)
+        "calendar",
+        "Work together",
+        {"calendar": "actions", "scheduler": "scheduler", "scheduled": "scheduled"},
+        ("009_calendar.sql",),
     ),
     App("pets", "Dress up", {"pets": "actions", "avatar": "avatar", "theme": "themes"}),
     App(
         "system",
         "Inspect and adjust",
-        {"config": "config", "log": "log", "keeper": "keeper", "schema": "schema"},
+        {
+            "config": "config",
+            "log": "log",
+            "keeper": "keeper",
+            "schema": "schema",
+            "export": "backup",
+            "import": "backup",
+        },
     ),
 )
 
 # The front end that the keeper runs once a chat is paired.
 PHONE = "tomville.phone.bot"
+# Takes the messages for later from `send`, which cannot import an app that itself sends messages.
+SCHEDULED_MESSAGES = "tomville.apps.calendar.messages"
 
-ALIASES = {"init": "new", "message": "send", "task claim": "task take", "task status": "task move"}
+ALIASES = {
+    "init": "new",
+    "list-agents": "org-chart",
+    "message": "send",
+    "task claim": "task take",
+    "task status": "task move",
+}
 
 # These touch only the ville, so an agent may run them without being asked.
 EVERYDAY_COMMANDS = (
     *("task", "send", "message", "inbox", "conversation", "channel", "status", "schema"),
-    *("brief", "org-chart", "doc", "calendar list", "calendar show"),
+    *("watch", "brief", "org-chart", "doc", "scheduled", "calendar list", "calendar show"),
 )
 
 COMMANDS = {

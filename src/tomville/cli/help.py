@@ -3,6 +3,7 @@
 import json
 import sys
 import textwrap
+from collections.abc import Container
 
 from tomville import __version__
 from tomville.actions import callers, registry
@@ -23,9 +24,10 @@ def version(*, as_json: bool) -> str:
     return json.dumps({"version": __version__}) if as_json else f"tomville {__version__}"
 
 
-def about(command: str) -> str:
+def about(command: str, hidden: Container[str] = ()) -> str:
+    """`hidden` are the commands that the caller does not have."""
     if not command:
-        return _overview()
+        return _overview(hidden)
     actions = registry.actions_of(command.partition(" ")[0])
     return (
         _action_help(actions[command]) if command in actions else _group_help(command, list(actions.values()))
@@ -61,9 +63,9 @@ def _action_help(action: Action) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _overview() -> str:
+def _overview(hidden: Container[str]) -> str:
     groups = {
-        heading: [[f"{word:<12}", _summary_of(word)] for word in words]
+        heading: [[f"{word:<12}", _summary_of(word)] for word in words if word not in hidden]
         for heading, words in commands_by_heading().items()
     }
     parts = [
@@ -97,7 +99,8 @@ def _group_help(word: str, actions: list[Action]) -> str:
 def param_row(param: Param) -> list[str]:
     value = "" if param.positional or param.kind is bool else "|".join(param.choices) or param.name.upper()
     has_default = param.default is not REQUIRED and param.default
-    label = f"{param.label} [{value}]" if param.bare else f"{param.label} {value}"
+    names = ", ".join([*param.short_flags, param.label])
+    label = f"{names} [{value}]" if param.bare else f"{names} {value}"
     return [label.strip(), f"{param.meaning} (default: {param.default})" if has_default else param.meaning]
 
 

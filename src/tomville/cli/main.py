@@ -3,7 +3,9 @@
 import os
 import sys
 from contextlib import closing, suppress
+from pathlib import Path
 
+from tomville.actions import gating
 from tomville.actions.context import Context
 from tomville.actions.dialogue import Program
 from tomville.actions.perform import perform_action
@@ -60,15 +62,7 @@ def _become(program: Program) -> None:
     os.execvpe(program.argv[0], program.argv, program.env)
 
 
-def _dispatch(argv: list[str], output: Output) -> int:
-    call = parsing.parse(argv)
-    output.configure(call.options)
-    if call.options["version"] or call.options["help"]:
-        from tomville.cli import help
-
-        version = call.options["version"]
-        output.write(help.version(as_json=output.as_json) if version else help.about(call.command))
-        return 0
+def _context(call: parsing.Call, output: Output) -> Context:
     ctx = Context(
         find_ville(call.options["project"]),
         settings_file=user_settings_file(call.options["config"]),
@@ -76,7 +70,34 @@ def _dispatch(argv: list[str], output: Output) -> int:
         as_name=call.options["as"],
         dialogue=output,
     )
+    if folder := call.options["project"]:
+        ctx.folder = Path(folder).expanduser().resolve()
     ctx.dry_run = call.options["dry_run"]
+    return ctx
+
+
+def _help(call: parsing.Call, output: Output) -> str:
+    from tomville.cli import help
+
+    hidden: set[str] = set()
+    with suppress(Problem):
+        ctx = _context(call, output)
+        hidden = gating.hidden_commands(ctx)
+    if call.command.partition(" ")[0] in hidden:
+        gating.check(ctx, call.command)
+    return help.about(call.command, hidden)
+
+
+def _dispatch(argv: list[str], output: Output) -> int:
+    call = parsing.parse(argv)
+    output.configure(call.options)
+    if call.options["version"] or call.options["help"]:
+        from tomville.cli import help
+
+        version = call.options["version"]
+        output.write(help.version(as_json=output.as_json) if version else _help(call, output))
+        return 0
+    ctx = _context(call, output)
     with closing(ctx):
         if call.options["config"] and call.command != "config set" and not ctx.settings_file.exists():
             output.tell(f"There is no {ctx.settings_file}, so the defaults apply.")

@@ -41,7 +41,7 @@ SETTINGS = {
     "owner": Setting("", "Your name in messages. Empty: the first word of git's user.name.", form=_NAME),
     "host": Setting("auto", "What holds the agents' panes.", ("auto", "herdr", "tmux", "none")),
     "fps": Setting(10, "Frames a second in the office.", (5, 10, 15, 30)),
-    "style": Setting("emoji", "How pets are drawn.", ("emoji", "ascii", "blocks")),
+    "style": Setting("blocks", "How pets are drawn.", ("emoji", "ascii", "blocks")),
     "theme": Setting("night", "The office's colours."),
     "layout": Setting("auto", "Where the office's sidebar goes.", ("auto", "landscape", "portrait")),
     "still": Setting(False, "No animation: pets jump to their places."),

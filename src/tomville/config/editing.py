@@ -42,7 +42,8 @@ def with_values(path: Path, text: str, values: Mapping[str, Any]) -> str:
 def without_tables(text: str, tables: tuple[str, ...]) -> str:
     document = tomlkit.parse(text)
     for table in tables:
-        document.pop(table, None)
+        parent, _, name = table.rpartition(".")
+        (document.get(parent, {}) if parent else document).pop(name, None)
     return tomlkit.dumps(document)
 
 

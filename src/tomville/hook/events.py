@@ -35,6 +35,10 @@ def handle(ctx: Context, kind: str, event: HookEvent) -> int:
         overheard.log_prompts(ctx, name, event.command)
     if event.name != "SessionEnd":
         ctx.start_keeper()
+    if event.name == "SessionStart" and not event.subagent:
+        from tomville.hook import briefing
+
+        _reply(briefing.reply(ctx))
     if asked:
         _ask(ctx, name, asked)
     return 0

@@ -1,8 +1,9 @@
 """One connection to a ville's SQLite file."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ BUSY_SECONDS = 30
 # SQLite's integers have 64 bits, and a larger parameter is an error.
 LARGEST_INTEGER = 2**63 - 1
 NO_WAL = "This filesystem cannot do WAL, so it needs `store.wal = false`: run `tmv config set store.wal off`."
+_NAMES_A_FILE = bytes.fromhex("d9d505f920a163d7")
 
 
 class Store:
@@ -21,6 +23,7 @@ class Store:
 
     def __init__(self, path: Path, *, in_memory: bool = False) -> None:
         self.path = path
+        self._rollback_journal = f"{path}-journal"
         self._version = None
         try:
             self._connection = sqlite3.connect(
@@ -29,10 +32,20 @@ class Store:
         except sqlite3.Error as error:
             raise self._explained(error) from error
         self._connection.row_factory = sqlite3.Row
+        # One row that is not UTF-8 would otherwise fail every query that meets it.
+        self._connection.text_factory = lambda text: text.decode("utf-8", "replace")
 
     def rows(self, sql: str, *values: object) -> list[Row]:
+        self._refuse_planted_journal()
         try:
             return self._connection.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._explained(error) from error
+
+    def stream(self, sql: str) -> Iterator[Row]:
+        """For more rows than should be held at once."""
+        try:
+            yield from self._connection.execute(sql)
         except sqlite3.Error as error:
             raise self._explained(error) from error
 
@@ -85,6 +98,18 @@ class Store:
 
     def close(self) -> None:
         self._connection.close()
+
+    def _refuse_planted_journal(self) -> None:
+        """A rollback journal can end with the name of any file, which SQLite then deletes. Ours never do."""
+        flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+        with suppress(OSError), open(os.open(self._rollback_journal, flags), "rb") as journal:
+            journal.seek(-len(_NAMES_A_FILE), os.SEEK_END)
+            if journal.read(len(_NAMES_A_FILE)) == _NAMES_A_FILE:
+                raise Problem(
+                    "store_tampered",
+                    f"{self._rollback_journal} is not Tomville's, and would have SQLite delete another "
+                    "file. Delete it, and look at what your agents have been doing.",
+                )
 
     def _explained(self, error: sqlite3.Error) -> Problem:
         reason = getattr(error, "sqlite_errorname", "")

@@ -34,15 +34,12 @@ def open_store(ville: Ville, migrations: Sequence[str], *, wal: bool, create: bo
     Without `create`, an empty store in memory stands in for a missing one.
     """
     path = store_path(ville)
-    if os.path.realpath(path) != str(path):
-        raise Problem(
-            "store_linked", f"{path} is behind a symbolic link. Put the real file and folders there."
-        )
+    _refuse_if_elsewhere(path, os.path.realpath(path))
     refuse_if_tracked(ville, path)
     if not path.exists():
         if not create:
             stand_in = Store(path, in_memory=True)
-            _migrate(stand_in, migrations)
+            migrate(stand_in, migrations)
             return stand_in
         _make_folder(ville)
     try:
@@ -52,6 +49,13 @@ def open_store(ville: Ville, migrations: Sequence[str], *, wal: bool, create: bo
             raise
     _leave_wal(path)
     return _opened(ville, migrations, wal)
+
+
+def _refuse_if_elsewhere(path: Path, found: str) -> None:
+    if found not in (str(path), os.fsencode(path).decode("utf-8", "replace")):
+        raise Problem(
+            "store_linked", f"{path} is behind a symbolic link. Put the real file and folders there."
+        )
 
 
 def _make_folder(ville: Ville) -> None:
@@ -64,11 +68,14 @@ def _make_folder(ville: Ville) -> None:
 def _opened(ville: Ville, migrations: Sequence[str], wal: bool) -> Store:
     store = Store(store_path(ville))
     try:
+        # A link may have been put there since the path was checked.
+        _refuse_if_elsewhere(store.path, store.rows("PRAGMA database_list")[0]["file"])
+        store.run("PRAGMA trusted_schema = off")
         is_current = _format_of(store, len(migrations)) == len(migrations)
         if not is_current or (store.value("PRAGMA journal_mode") == "wal") != wal:
             with _turn_to_change(ville):
                 _set_journal_mode(store, wal)
-                _migrate(store, migrations)
+                migrate(store, migrations)
     except BaseException:
         store.close()
         raise
@@ -107,7 +114,7 @@ def _turn_to_change(ville: Ville) -> BinaryIO:
     raise Problem("store_busy", f"{store_path(ville)} is being upgraded by another command. Try again.")
 
 
-def _migrate(store: Store, migrations: Sequence[str]) -> None:
+def migrate(store: Store, migrations: Sequence[str]) -> None:
     with store.transaction():
         if missing := migrations[_format_of(store, len(migrations)) :]:
             for name in missing:

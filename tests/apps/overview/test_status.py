@@ -43,7 +43,7 @@ def test_json_has_the_team_and_the_open_cards_under_the_keys_of_0_2():
         ("ann", "worker", "unknown", "T1"),
         ("bob", "worker", "unknown", None),
     ]
-    assert status["cards"] == [
+    assert [{key: card[key] for key in list(card)[:5]} for card in status["cards"]] == [
         {"id": "T1", "title": "Add the form", "column": "doing", "agent": "ann", "url": ""},
         {"id": "T2", "title": "Write docs", "column": "todo", "agent": None, "url": ""},
     ]

@@ -1,15 +1,18 @@
 """Sending a message."""
 
 import time
+from importlib import import_module
 from typing import Annotated, Literal
 
+from tomville.actions import registry
 from tomville.actions.context import Context
 from tomville.actions.declare import WORDS, action
 from tomville.apps.agents import presence
 from tomville.apps.messages import addresses, mailbox
 from tomville.apps.messages.mailbox import Message
-from tomville.base import limits
+from tomville.base import clock, limits
 from tomville.base.errors import Problem, WrongUsage
+from tomville.store import journal
 
 Until = Literal["delivered", "finished"]
 
@@ -18,6 +21,9 @@ _DEFAULT_TIMEOUT_MS = 600_000
 
 def _sent_text(message: Message) -> str:
     line = f"{message['id']} to {message['to']}: {message['state']}"
+    if message["state"] == "scheduled":
+        again = f", then every {message['every']}" if message["every"] else ""
+        return f"{line} for {clock.local(message['next'])}{again}"
     if message.get("agent_status"):
         return f"{line}, and {message['to']} is {message['agent_status']}"
     return f"{line} ({message['reason']})" if message["reason"] else line
@@ -31,6 +37,7 @@ def _sent_text(message: Message) -> str:
         'tmv send codex1 "T7 is yours"',
         'tmv send human:default "Which database shall we use?"',
         'tmv send codex1 "Run the tests" --wait --timeout 120000',
+        'tmv send codex1 "Is the build green?" --at 17:00 --every weekday',
     ),
 )
 def send(
@@ -41,6 +48,8 @@ def send(
     wait: Annotated[bool, "Wait until the agent has got it and ended its turn, or is blocked"] = False,
     until: Annotated[Until | None, "What to wait for; implies --wait"] = None,
     timeout: Annotated[int | None, "Milliseconds to wait, 600000 unless given; implies --wait"] = None,
+    at: Annotated[str | None, "Send it then, such as 17:00 or 'tomorrow 9am'"] = None,
+    every: Annotated[str | None, "Send it again and again, such as 30m or weekday"] = None,
 ) -> Message:
     """Send a message to an agent, the owner or a channel.
 
@@ -53,27 +62,35 @@ def send(
     ctx.require_ville()
     recipient = addresses.resolve(ctx, target)
     addresses.check_may_write(ctx, recipient)
+    waits = wait or until or timeout is not None
+    if at is not None or every is not None:
+        if waits:
+            raise WrongUsage("A message for later cannot be waited for.")
+        schedule = import_module(registry.SCHEDULED_MESSAGES).schedule
+        return dict(schedule(ctx, addresses.own_address(ctx), recipient, text, at, every))
     via = "send" if ctx.dialogue.surface == "cli" else ctx.dialogue.surface
     message = mailbox.post(ctx, addresses.own_address(ctx), recipient, text, via)
     if ctx.by_owner and presence.of(ctx, recipient):
         ctx.start_keeper()
-    if ctx.dry_run or message["state"] == "posted" or not (wait or until or timeout is not None):
+    if ctx.dry_run or message["state"] == "posted" or not waits:
         return message
     return _wait(ctx, message, until or "finished", _DEFAULT_TIMEOUT_MS if timeout is None else timeout)
 
 
 def _wait(ctx: Context, message: Message, until: Until, timeout_ms: int) -> Message:
     deadline = time.monotonic() + timeout_ms / 1000
-    has_reacted = False
+    seq, has_reacted = None, False
     while True:
         with ctx.store.transaction(writes=False):
             message = mailbox.find(ctx, mailbox.number_of(message["id"]))
             agent = presence.of(ctx, message["to"])
-        status = agent["status"] if agent else None
+            status = agent["status"] if agent else None
+            if message["state"] == "unconfirmed":
+                seq = seq or journal.last_seq(ctx.store)
+                is_busy = status is not None and status not in presence.BETWEEN_TURNS
+                has_reacted = has_reacted or is_busy or _has_worked_since(ctx, message["to"], seq)
         # An agent with no hooks confirms nothing, so the turn that it then takes has to do.
-        if agent and not agent["hooks"] and message["state"] == "unconfirmed":
-            has_reacted = has_reacted or status not in presence.BETWEEN_TURNS
-        has_it = has_reacted or message["state"] == "delivered"
+        has_it = message["state"] == "delivered" or (has_reacted and agent and not agent["hooks"])
         if has_it and (until == "delivered" or status != "working"):
             return message | {"agent_status": status}
         if time.monotonic() >= deadline:
@@ -83,3 +100,11 @@ def _wait(ctx: Context, message: Message, until: Until, timeout_ms: int) -> Mess
                 f"Stopped waiting after {timeout_ms} ms. {_sent_text(message)}{still}. Do not send it again.",
             )
         time.sleep(0.1)
+
+
+def _has_worked_since(ctx: Context, name: str, seq: int) -> bool:
+    """By the journal, since a short turn can come and go between two looks at the status."""
+    return any(
+        (event["type"], event.get("agent"), event.get("status")) == ("agent.status", name, "working")
+        for event in journal.since(ctx.store, seq)
+    )

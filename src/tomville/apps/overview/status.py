@@ -5,16 +5,16 @@ import zlib
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from tomville.actions import callers
+from tomville.actions import callers, gating
 from tomville.actions.context import Context
 from tomville.actions.declare import Bare, action
-from tomville.apps.agents import presence, roster, shapes
+from tomville.apps.agents import identities, presence, roster, shapes
 from tomville.apps.messages import mailbox
 from tomville.apps.overview import needs
 from tomville.apps.overview.status_text import open_tasks, status_text
 from tomville.apps.requests import ladder
 from tomville.apps.tasks import board
-from tomville.art.pets import PETS, default_pet, worn
+from tomville.art.pets import AVATAR, PETS, default_pet
 from tomville.base import environment
 from tomville.base.errors import Problem
 from tomville.base.names import branch_of
@@ -66,10 +66,12 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
     store = ctx.store
     with store.transaction(writes=False):
         unread = mailbox.unread_counts(ctx)
+        team = {agent["name"]: agent for agent in roster.team(ctx)}
+        known, broken_souls = identities.of_team(ctx, list(team))
         agents = [
-            agent | _extras(ctx, agent["name"]) | {"unread": unread.get(agent["name"], 0)}
-            for agent in roster.team(ctx)
-            if only in (None, agent["name"])
+            team[name] | identity | _extras(ctx, name, identity["dna"]) | {"unread": unread.get(name, 0)}
+            for name, identity in known.items()
+            if only in (None, name)
         ]
         return {
             "project": ctx.ville.root.name,
@@ -78,6 +80,7 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
             "shape": ctx.settings["team.shape"],
             "lead": shapes.lead_of(ctx),
             "stages": shapes.stages_of(ctx),
+            "apps": gating.apps_of_ville(ctx),
             "seq": journal.last_seq(store),
             "agents": agents,
             "cards": board.open_cards(store, MOST_CARDS, only),
@@ -85,7 +88,7 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
             "mode": ladder.current(ctx.ville),
             "needs_you": [need for need in needs.waiting(ctx, agents) if only in (None, need["agent"])],
             "offline_since": None,
-            "errors": troubles.current(store),
+            "errors": troubles.current(store) + broken_souls,
         }
 
 
@@ -108,13 +111,13 @@ def _catch_up(ctx: Context) -> None:
         ctx.start_keeper()
 
 
-def _extras(ctx: Context, name: str) -> dict[str, Any]:
+def _extras(ctx: Context, name: str, dna: str) -> dict[str, Any]:
     card = board.card_in_hand(ctx.store, name)
     return _HOST_KEYS | {
         "task": card["id"] if card else None,
         "partner": shapes.partner_of(ctx, name),
         "branch": branch_of(name) if ctx.settings[f"agents.{name}.place"] == "worktree" else "",
-        "sprite": _pet_of(ctx, name),
+        "sprite": dna if (pet := _pet_of(ctx, name)) == AVATAR else pet,
         "color": ctx.settings[f"pets.{name}.color"],
     }
 
@@ -122,7 +125,7 @@ def _extras(ctx: Context, name: str) -> dict[str, Any]:
 def _pet_of(ctx: Context, name: str) -> str:
     members = ctx.settings.agents
     if chosen := ctx.settings[f"pets.{name}.sprite"]:
-        return worn(chosen, name)
+        return str(chosen)
     if name in members:
         return default_pet(members.index(name))
     # By its name, so that a guest keeps its pet when another one leaves.

@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Any
 
-from tomville.actions import registry
+from tomville.actions import gating, registry
 from tomville.actions.context import Context
 from tomville.actions.declare import WORDS, action
 from tomville.actions.schema import contract_of
@@ -29,7 +29,11 @@ def schema(
     Any command takes those parameters as one JSON object, from --params or, with --stdin-json, from stdin.
     """
     if not command:
-        return {"actions": [contract_of(each) for each in registry.all_actions()]}
+        hidden = gating.hidden_commands(ctx)
+        shown = (each for each in registry.all_actions() if each.name.partition(" ")[0] not in hidden)
+        return {"actions": [contract_of(each) for each in shown]}
+    if command.partition(" ")[0] in gating.hidden_commands(ctx):
+        gating.check(ctx, command)
     if command in registry.COMMANDS and command not in (group := registry.actions_of(command)):
         return {"actions": [contract_of(each) for each in group.values()]}
     return contract_of(registry.find(command))

@@ -4,10 +4,20 @@ from typing import Annotated, Any, Literal
 
 from tomville.actions import callers, registry
 from tomville.actions.context import Context
-from tomville.actions.declare import action
+from tomville.actions.declare import Bare, action
 from tomville.actions.perform import perform, perform_action
 from tomville.apps.agents import shapes
-from tomville.apps.team import calibration, interview, looks, plan, rule_files, rules, worktrees
+from tomville.apps.team import (
+    calibration,
+    interview,
+    looks,
+    plan,
+    rule_files,
+    rules,
+    soul_files,
+    templates,
+    worktrees,
+)
 from tomville.apps.team.plan import Member
 from tomville.base.errors import Problem, WrongUsage, describe
 from tomville.base.text import aligned, one_line
@@ -34,6 +44,7 @@ def _created_text(ville: dict[str, Any]) -> str:
     text=_created_text,
     examples=(
         "tmv new",
+        "tmv new --template startup",
         "tmv new --yes --team pipeline",
         "tmv new --yes --agent boss=claude --agent dev=codex:worktree",
     ),
@@ -43,6 +54,9 @@ def new(
     name: Annotated[str | None, "The ville's name"] = None,
     *,
     yes: Annotated[bool, "Ask nothing, and start no agent"] = False,
+    template: Annotated[
+        str | None, "A ready-made team with souls: developers or startup", Bare(templates.ASK)
+    ] = None,
     team: Annotated[str | None, f"Its shape: {', '.join(SHAPES)}"] = None,
     agent: Annotated[list[str] | None, "NAME=KIND[:PLACE]; repeat it for each agent, the lead first"] = None,
     board: Annotated[Literal["local"] | None, "Where the board is kept"] = None,
@@ -62,20 +76,26 @@ def new(
     if asks and not ctx.dialogue.can_ask:
         raise WrongUsage("There is no terminal to ask questions in. Add --yes to take the defaults.")
     _check_files(ctx, no_rules, claude_settings)
-    shape = typed_value("team.shape", team) if team else ctx.settings["team.shape"]
-    members = plan.named_team(ctx, shape, agent) if agent else plan.default_team(ctx, shape)
+    if template and (team or agent):
+        raise WrongUsage("A template is a whole team, so leave out --team and --agent.")
+    ready = templates.chosen(ctx, template, may_ask=asks) if template else templates.Template([], {}, {})
+    shape = typed_value("team.shape", team or ("lead" if template else ctx.settings["team.shape"]))
+    members = plan.named_team(ctx, shape, agent) if agent else ready.members or plan.default_team(ctx, shape)
     title = one_line(name or "") or ctx.settings["name"] or f"{ctx.ville.root.name} ville"
     chosen_looks: dict[str, str] = {}
     if asks:
         title = title if name else ctx.dialogue.ask("The ville's name:", title)
-        shape = shape if team or agent else interview.ask_shape(ctx, shape)
-        members = members if agent else interview.ask_team(ctx, shape)
+        if not agent and not template:
+            shape = shape if team else interview.ask_shape(ctx, shape)
+            members = interview.ask_team(ctx, shape)
         members = interview.ask_about_sandboxes(ctx, members) if ctx.by_owner else members
         chosen_looks = looks.ask_looks(ctx)
-    values = {"name": one_line(title, _NAME_CHARACTERS)} | plan.settings_of(shape, members)
+    values = {"name": one_line(title, _NAME_CHARACTERS)} | plan.settings_of(shape, members) | ready.settings
     if board or not ctx.ville.exists():
         values["board.source"] = board or "local"
     if not ctx.dry_run:
+        for member, soul in ready.souls.items():
+            soul_files.write(ctx.ville, member, soul)
         _write(ctx, values, no_rules)
     for key, value in chosen_looks.items():
         writing.save(ctx.ville, calibration.file_for(ctx, key), {key: value})

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from tomville.base.errors import Problem
@@ -44,6 +45,13 @@ def without_rules(ville: Ville) -> dict[Path, bytes]:
             gapless = re.sub(rb"(?<=\n)\r?\n\Z", b"", before)
             changed[path] = gapless + re.sub(rb"\A[ \t]*\r?\n", b"", after)
     return changed
+
+
+def renew(ville: Ville, rules: str) -> None:
+    """Only in the files that have rules already. One that is refused is left for `doctor` to report."""
+    with suppress(Problem):
+        marked = without_rules(ville)
+        write(ville, {path: content for path, content in with_rules(ville, rules).items() if path in marked})
 
 
 def write(ville: Ville, contents: dict[Path, bytes]) -> None:

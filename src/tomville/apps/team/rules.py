@@ -2,33 +2,61 @@
 
 from pathlib import Path
 
+from tomville.actions import gating
 from tomville.actions.context import Context
 from tomville.apps.agents import shapes
+from tomville.base.errors import Problem
+from tomville.config.souls import read_soul
 
 _TEXTS = Path(__file__).parent / "rules_text"
 
 
 def team_rules(ctx: Context) -> str:
-    is_open = ctx.settings["team.open_messaging"]
-    of_shape = _text(ctx.settings["team.shape"]).format(
-        messaging="It may write to anyone."
-        if is_open
-        else "It writes only to the lead, the owner and channels.",
-        stages=" → ".join(shapes.stages_of(ctx)),
-    )
-    return _text("shared").format(shape=of_shape)
+    """For the files that every agent reads: with the board only if everyone has it, and no other app."""
+    everyone = [ctx.owner, *ctx.settings.agents]
+    try:
+        all_have_tasks = all("tasks" in gating.apps_of(ctx, name) for name in everyone)
+    except Problem:
+        all_have_tasks = False
+    return _rules(ctx, ["tasks"] * all_have_tasks)
 
 
 def instructions(ctx: Context, name: str, branch: str) -> str:
     """Passed at launch, because a worktree lacks the files that are not committed yet."""
     place = f" You work in a git worktree of your own, on the branch {branch}." if branch else ""
-    return f"{_introduction(ctx, name)}{place}\n\n{team_rules(ctx)}"
+    parts = [_introduction(ctx, name) + place, _soul(ctx, name), _rules(ctx, gating.apps_of(ctx, name))]
+    return "\n\n".join(filter(None, parts))
 
 
 def first_message(ctx: Context, name: str, *, has_rules: bool) -> str:
-    read_rules = "" if has_rules else ' Read "Tomville team rules" in AGENTS.md.'
+    read_rules = "" if has_rules else " Run `tmv brief --full` for your part and the team rules."
     wait = f"Say in one line that you are ready, and end your turn. Work will come from {_giver(ctx, name)}."
     return f"{_introduction(ctx, name)}{read_rules} {wait}"
+
+
+def _rules(ctx: Context, apps: list[str]) -> str:
+    is_open = ctx.settings["team.open_messaging"] or not shapes.lead_of(ctx)
+    # Every shape's way of working is told in cards.
+    of_shape = _text(ctx.settings["team.shape"]) + "\n" if "tasks" in apps else ""
+    return _text("shared").format(
+        apps="".join(map(_text, apps)),
+        messaging="Anyone may write to anyone."
+        if is_open
+        else "Workers write only to the lead, the owner and channels.",
+        shape=of_shape.format(stages=" → ".join(shapes.stages_of(ctx))),
+    )
+
+
+def _soul(ctx: Context, name: str) -> str:
+    soul = read_soul(ctx.ville, name, remember=not ctx.dry_run)
+    facts = {
+        "Name": soul.name,
+        "Title": soul.title,
+        "Responsible for": soul.role,
+        "Reports to": soul.reports_to,
+    }
+    said = "\n".join(f"- {label}: {fact}" for label, fact in facts.items() if fact)
+    return "\n\n".join(filter(None, ["## Who you are", said, soul.text])) if said or soul.text else ""
 
 
 def _text(name: str) -> str:

@@ -1,0 +1,47 @@
+"""Backing the store up, and restoring it."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+from tomville.actions import registry
+from tomville.actions.context import Context
+from tomville.actions.declare import action
+from tomville.base import background
+from tomville.base.errors import Problem
+from tomville.base.text import counted
+from tomville.store import backup
+
+
+@action("export", who="owner", text=json.dumps, examples=("tmv export",))
+def export(ctx: Context) -> Iterator[backup.Line]:
+    """Print a backup of the whole store as JSON Lines.
+
+    Save it with `tmv export > backup.jsonl`. The team may go on working meanwhile.
+    """
+    return backup.lines_of(ctx.store, registry.migrations())
+
+
+@action(
+    "import",
+    who="owner",
+    writes="outside",
+    text=lambda done: f"Restored {counted(done['rows'], 'row')}.",
+    examples=("tmv import backup.jsonl",),
+)
+def restore(ctx: Context, file: Annotated[str, "What `tmv export` printed; - for stdin"]) -> dict[str, Any]:
+    """Restore a backup into an empty ville.
+
+    Its queued messages will reach your agents, so import only a backup of your own.
+    """
+    if background.has_viewer(ctx.ville) or ctx.store.row("SELECT 1 FROM agents WHERE presence = 'running'"):
+        raise Problem("running", "Agents or an office are running here. Stop them first: tmv down --agents")
+    if not ctx.dry_run:
+        # It follows the journal from a place that is about to mean something else.
+        background.stop_keeper(ctx.ville)
+    with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).expanduser().open("rb") as lines:
+        name = "stdin" if file == "-" else file
+        return {"rows": backup.restore(ctx.store, registry.migrations(), lines, name, keep=not ctx.dry_run)}
