@@ -19,6 +19,7 @@ def place(*command):
 def test_a_card_goes_from_todo_to_done_with_its_notes_and_events():
     card = {"id": "T1", "title": "Fix the login test", "column": "todo", "agent": None, "url": ""}
     card |= {"priority": "normal", "blocked": None, "waits_on": [], "rounds": 0, "outside": False}
+    card |= {"due": None}
     assert data("task", "list") == [card]
     assert place("take", "T1", "--as", "ann") == ("doing", "ann")
     data("task", "note", "T1", "Half\nway", "--as", "ann")

@@ -88,3 +88,11 @@ def test_an_edit_changes_only_what_it_names():
     assert tmv("task", "show", "T1").out == "T1  doing  ann  Fix it  [urgent]\n  Two\n  lines\n"
     for wrong in ((), ("--title", " "), ("--priority", "soon")):
         refusal("task", "edit", "T1", *wrong, exit_code=2)
+
+
+def test_a_due_date_is_kept_in_utc_and_can_be_cleared():
+    data("config", "set", "timezone", "Europe/Berlin")
+    assert data("task", "new", "Ship", "--due", "2031-03-05", "--as", "ann")["due"] == "2031-03-05T16:00:00Z"
+    assert "Ship  [due 2031-03-0" in tmv("task", "list").out
+    refusal("task", "edit", "T2", "--due", "whenever", exit_code=2)
+    assert data("task", "edit", "T2", "--due", "none")["due"] is None

@@ -11,6 +11,7 @@ CREATE TABLE tasks (
     -- Its place in its column, lowest first: by priority, or in Done the latest first.
     rank INTEGER NOT NULL DEFAULT 2,
     blocked TEXT,
+    due TEXT,
     -- How many of its dependencies are unfinished.
     waiting INTEGER NOT NULL DEFAULT 0,
     -- How often it has entered Review, and who had it the last time.
@@ -32,6 +33,7 @@ CREATE INDEX tasks_by_column ON tasks ("column", rank, number);
 CREATE INDEX tasks_by_agent ON tasks (agent, "column", rank, number);
 CREATE INDEX tasks_ready ON tasks (agent, rank, number)
 WHERE "column" = 'todo' AND waiting = 0 AND blocked IS NULL AND (outside = 0 OR agent IS NOT NULL);
+CREATE INDEX tasks_by_due ON tasks (due) WHERE due IS NOT NULL AND "column" != 'done';
 CREATE INDEX tasks_unsent ON tasks (number) WHERE unsent > 0;
 
 CREATE TABLE task_notes (

@@ -8,9 +8,10 @@ from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import WORDS, action
 from tomville.actions.listing import Limit, limited
-from tomville.apps.tasks import board, changes, claims, mirroring
+from tomville.apps.tasks import board, changes, claims, mirroring, source
 from tomville.apps.tasks.board import Card
 from tomville.apps.tasks.text import card_text, cards_text, details_text
+from tomville.base import clock
 from tomville.base.errors import WrongUsage
 from tomville.boards import words
 from tomville.store.database import Row
@@ -19,6 +20,7 @@ TaskId = Annotated[str, "The task: T7, or 12 for the issue #12"]
 Note = Annotated[str | None, "A note to add with it", WORDS]
 Body = Annotated[str | None, "The details"]
 Priority = Annotated[str | None, "urgent, high, normal or low"]
+Due = Annotated[str | None, "When it is due, such as `friday 17:00`; none for never"]
 
 
 @contextmanager
@@ -51,6 +53,23 @@ def _priority(typed: str) -> str:
     return priority
 
 
+def _due(ctx: Context, typed: str) -> str | None:
+    """A day with no time means the end of its working hours."""
+    from datetime import time
+
+    from tomville.base.dates import moment_of
+
+    if typed.lower() == "none":
+        return None
+    return clock.stamp(moment_of(typed, ctx.settings["timezone"], day_at=time(17)))
+
+
+def _see_to_reminder(ctx: Context, card: Card) -> Card:
+    if card["due"] and ctx.by_owner:
+        ctx.start_keeper()
+    return card
+
+
 @action(
     "task new",
     writes="store",
@@ -67,9 +86,13 @@ def new(
     agent: Annotated[str | None, "Keep it for this agent"] = None,
     body: Body = None,
     priority: Priority = None,
+    due: Due = None,
     depends: Annotated[list[str] | None, "A task that must be done first; repeat it for more"] = None,
 ) -> Card:
-    """Add a card to Todo."""
+    """Add a card to Todo.
+
+    On a GitHub board it waits a few seconds for the issue's number.
+    """
     from tomville.apps.tasks import dependencies
 
     fields = {
@@ -77,6 +100,8 @@ def new(
         "body": changes.checked_body(body or ""),
         "priority": _priority(priority or "normal"),
         "agent": _holder(ctx, agent) if agent else None,
+        "due": _due(ctx, due) if due else None,
+        "publish": source.kind(ctx) == source.GITHUB,
     }
     with mirroring.in_step(ctx, *depends or (), writes=True):
         needed = [board.find(ctx.store, each) for each in depends or ()]
@@ -84,7 +109,7 @@ def new(
         changes.announce(ctx, "task.created", task)
         for each in needed:
             task = dependencies.add(ctx, task, each)
-    return board.card_of(task)
+    return _see_to_reminder(ctx, board.card_of(mirroring.once_published(ctx, task)))
 
 
 @action(
@@ -152,17 +177,23 @@ def edit(
     title: Annotated[str | None, "What is to be done"] = None,
     body: Body = None,
     priority: Priority = None,
+    due: Due = None,
 ) -> Card:
-    """Change a card's title, details or priority."""
+    """Change a card's title, details, priority or due date."""
     given = {"title": title, "body": body, "priority": priority}
     checks = {"title": changes.checked_title, "body": changes.checked_body, "priority": _priority}
-    fields = {name: checks[name](value) for name, value in given.items() if value is not None}
+    fields: dict[str, str | None] = {
+        name: checks[name](value) for name, value in given.items() if value is not None
+    }
+    if due is not None:
+        fields["due"] = _due(ctx, due)
     if not fields:
         raise WrongUsage(
-            "Say what to change: --title, --body or --priority. `tmv task give` changes its agent."
+            "Say what to change: --title, --body, --priority or --due. `tmv task give` changes its agent."
         )
     with _changing(ctx, id) as task:
-        return changes.edit(ctx, task, fields)
+        card = changes.edit(ctx, task, fields)
+    return _see_to_reminder(ctx, card)
 
 
 @action("task take", writes="store", text=card_text, examples=("tmv task take T7",))

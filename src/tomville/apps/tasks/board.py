@@ -13,7 +13,8 @@ BY_URGENCY = ("doing", "review", "todo", "done")
 NOBODY = "-"
 
 _ID = "coalesce(name, 'T' || number)"
-_CARD = f"""number, {_ID} AS id, title, "column", agent, url, priority, blocked, rounds, outside, rank,
+_CARD = f"""number, {_ID} AS id, title, "column", agent, url, priority, blocked, due,
+    rounds, worker, outside, rank,
     CASE WHEN waiting THEN (
         SELECT group_concat({_ID}, char(10)) FROM task_dependencies JOIN tasks ON number = needs
         WHERE task = card.number AND "column" != 'done'
@@ -90,6 +91,7 @@ def card_of(task: Row) -> Card:
         "priority": task["priority"],
         "blocked": task["blocked"],
         "waits_on": task["waits_on"].split("\n") if task["waits_on"] else [],
+        "due": task["due"],
         "rounds": task["rounds"],
         "outside": bool(task["outside"]),
     }

@@ -14,6 +14,7 @@ def remarks(card: Card) -> list[str]:
         card["priority"]: card["priority"] != "normal",
         f"blocked: {one_line(card['blocked'] or '', 80)}": card["blocked"],
         f"waits on {', '.join(card['waits_on'])}": card["waits_on"],
+        f"due {card['due'] and clock.local(card['due'])}": card["due"],
         f"round {card['rounds']}": card["rounds"] > 1,
         "outside author": card["outside"],
     }

@@ -1,0 +1,1 @@
+"""The board on GitHub, and watching it. The tasks themselves are `apps/tasks`."""

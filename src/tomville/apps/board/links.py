@@ -1,0 +1,126 @@
+"""Which issue each task is, and what the two last agreed on."""
+
+import json
+from typing import Any
+
+from tomville.actions.context import Context
+from tomville.apps.tasks import board, changes, merging
+from tomville.boards.github import issues
+from tomville.boards.github.issues import Item
+from tomville.boards.words import Fields
+from tomville.store.database import Row
+
+# The name under which changes made on GitHub are journalled.
+ACTOR = "GitHub"
+# Values of `comments_due`. The comments that an issue had before the board first saw it are not news.
+NEWS, HISTORY = 1, 2
+
+
+class Links:
+    """Whatever changes more than one row is to be called in a transaction."""
+
+    def __init__(self, ctx: Context, mirror: str) -> None:
+        self.ctx, self.store, self.mirror = ctx.acting_as(ACTOR), ctx.store, mirror
+
+    def find(self, column: str, value: object) -> Row | None:
+        return self.store.row(
+            f"SELECT * FROM task_links WHERE mirror = ? AND {column} = ?", self.mirror, value
+        )
+
+    def of(self, number: int) -> Row:
+        return self.store.rows("SELECT * FROM task_links WHERE mirror = ? AND task = ?", self.mirror, number)[
+            0
+        ]
+
+    def save(self, number: int, **columns: Any) -> None:
+        values = [json.dumps(value) if isinstance(value, dict) else value for value in columns.values()]
+        settings = ", ".join(f"{name} = ?" for name in columns)
+        self.store.run(
+            "INSERT OR IGNORE INTO task_links (mirror, task, base) VALUES (?, ?, '{}')", self.mirror, number
+        )
+        self.store.run(
+            f"UPDATE task_links SET {settings} WHERE mirror = ? AND task = ?", *values, self.mirror, number
+        )
+
+    def ours(self, number: int) -> Fields:
+        return issues.fitted(merging.fields_of(board.numbered(self.store, number)))
+
+    def to_send(self, number: int) -> Fields:
+        return merging.differences(self.ours(number), json.loads(self.of(number)["base"]))
+
+    def restore_names(self) -> None:
+        """After a change of repository, `#12` must mean this one's."""
+        self.store.run("UPDATE tasks SET name = NULL WHERE name LIKE '#%'")
+        query = """UPDATE tasks
+            SET name = '#' || (SELECT key FROM task_links WHERE mirror = ? AND task = number)
+            WHERE number IN (SELECT task FROM task_links WHERE mirror = ? AND key IS NOT NULL)"""
+        self.store.run(query, self.mirror, self.mirror)
+
+    def take_in(self, issue: Item, *, is_history: bool = False) -> None:
+        """Makes or updates the issue's task."""
+        link = self.find("key", str(issue["number"]))
+        if not link and (mark := issues.mark_in(issue)):
+            query = "SELECT * FROM task_links WHERE mirror = ? AND key IS NULL AND mark = ?"
+            if unfinished := self.store.row(query, self.mirror, mark):
+                link = self.adopt(unfinished["task"], issue)
+        if not link:
+            self._bring_in(issue, is_history)
+        # GitHub's lists can lag behind its answer to a write.
+        elif issue["updated_at"] >= link["updated"]:
+            self.merge(link["task"], issue)
+
+    def adopt(self, number: int, issue: Item) -> Row:
+        """Records that this is the issue that was made for the task."""
+        before = board.numbered(self.store, number)["id"]
+        self.store.update("tasks", "number", number, publish=False, **self._identity(issue))
+        self.save(number, key=str(issue["number"]), attempted=0, problem=None)
+        changes.announce(self.ctx, "task.renamed", board.numbered(self.store, number), {"previous": before})
+        return self.of(number)
+
+    def merge(self, number: int, issue: Item, *, answers_us: bool = False) -> None:
+        """With `answers_us`, the issue is GitHub's answer to what was sent, and so holds no news of that."""
+        task, link = board.numbered(self.store, number), self.of(number)
+        theirs, sent = issues.fields_of(issue, task["agent"]), json.loads(link["sent"])
+        # A write whose answer was lost is known by its effect.
+        arrived = {name: theirs[name] for name, value in sent.items() if answers_us or theirs[name] == value}
+        base = json.loads(link["base"]) | arrived
+        merging.absorb(self.ctx, task, base=base, ours=self.ours(number), theirs=theirs)
+        may_have_comments = issue["comments"] and (
+            issue["comments"] != link["comments"]
+            or (issue["updated_at"] != link["updated"] and not answers_us)
+        )
+        self.save(
+            number,
+            base=theirs,
+            sent={name: value for name, value in sent.items() if name not in arrived},
+            updated=issue["updated_at"],
+            comments=issue["comments"],
+            comments_due=NEWS if may_have_comments else link["comments_due"],
+        )
+        if task["url"] != issue["html_url"]:
+            self.store.update("tasks", "number", number, url=issue["html_url"])
+
+    def forget(self, number: int, why: str) -> None:
+        self.store.run("DELETE FROM task_links WHERE mirror = ? AND task = ?", self.mirror, number)
+        self.store.update("tasks", "number", number, url="")
+        changes.add_note(self.ctx, board.numbered(self.store, number), f"{why} The card stays on this board.")
+
+    def _bring_in(self, issue: Item, is_history: bool) -> None:
+        theirs = issues.fields_of(issue)
+        about = {"created_by": issues.author_of(issue), "created": issue["created_at"], "born_named": True}
+        about |= self._identity(issue) | {"outside": issues.is_outside(issue)}
+        task = merging.bring_in(self.ctx, theirs, quietly=is_history, **about)
+        is_wanted = issue["comments"] and not (is_history and theirs["column"] == "done")
+        self.save(
+            task["number"],
+            key=str(issue["number"]),
+            base=theirs,
+            updated=issue["updated_at"],
+            comments=issue["comments"],
+            comments_due=(HISTORY if is_history else NEWS) if is_wanted else 0,
+        )
+
+    def _identity(self, issue: Item) -> dict[str, str]:
+        name = f"#{issue['number']}"
+        self.store.run("UPDATE tasks SET name = NULL WHERE name = ?", name)
+        return {"name": name, "url": issue["html_url"]}

@@ -1,0 +1,124 @@
+"""Sends the store's changes to GitHub, each once: what is about to go is recorded before it goes."""
+
+import json
+import os
+
+from tomville.apps.board import fetching
+from tomville.apps.board.links import Links
+from tomville.apps.tasks import board
+from tomville.base import clock
+from tomville.boards.github import issues
+from tomville.boards.github.api import TIMEOUT_SECONDS, GitHub, Limited, Refused
+from tomville.store.database import Store
+
+_GONE = (404, 410)
+_UNSENT_NOTES = "SELECT * FROM task_notes WHERE task = ? AND comment IS NULL ORDER BY id"
+# Then the keeper can stop, or check for news.
+_TASKS_A_ROUND = 200
+
+
+def queued(store: Store, mirror: str, count: int = -1) -> list[int]:
+    """The tasks with something to send, oldest first."""
+    query = """SELECT number FROM tasks WHERE unsent > 0 AND (
+            publish
+            OR EXISTS (SELECT 1 FROM task_links WHERE mirror = ? AND task = number AND key IS NOT NULL)
+        ) ORDER BY number LIMIT ?"""
+    return [row["number"] for row in store.rows(query, mirror, count)]
+
+
+def send_queued(links: Links, github: GitHub) -> None:
+    """Call it after `fetch_issues`, which finds the issues whose making was never heard back from."""
+    for number in queued(links.store, links.mirror, _TASKS_A_ROUND):
+        task, link = board.numbered(links.store, number), links.find("task", number)
+        if link and not link["key"] and abs(clock.now() - link["attempted"]) < TIMEOUT_SECONDS:
+            # The last attempt may yet turn up.
+            continue
+        try:
+            problem = _send(links, github, number)
+        except Refused as refusal:
+            problem = f"GitHub refused {task['id']}: {refusal.message}. `tmv board check` tries again."
+        with links.store.transaction():
+            if links.find("task", number):
+                links.save(number, problem=problem)
+            links.store.run(
+                "UPDATE tasks SET unsent = max(0, unsent - ?) WHERE number = ?", task["unsent"], number
+            )
+
+
+def _send(links: Links, github: GitHub, number: int) -> str | None:
+    if not (link := links.find("task", number)) or not link["key"]:
+        _create(links, github, number)
+    if not links.to_send(number) and not links.store.row(_UNSENT_NOTES, number):
+        return None
+    if not (issue := _read_afresh(links, github, number)):
+        return None
+    problem = _update(links, github, number, issue)
+    _send_notes(links, github, number, issue)
+    return problem
+
+
+def _send_notes(links: Links, github: GitHub, number: int, issue: issues.Item) -> None:
+    if any(note["mark"] for note in links.store.rows(_UNSENT_NOTES, number)):
+        fetching.fetch_comments(links, github, number)
+    for note in links.store.rows(_UNSENT_NOTES, number):
+        mark = note["mark"] or _new_mark()
+        links.store.update("task_notes", "id", note["id"], mark=mark)
+        comment = issues.comment_for(note["author"], note["text"], mark)
+        posted = github.send("POST", f"/issues/{issue['number']}/comments", comment)
+        links.store.update("task_notes", "id", note["id"], comment=posted["id"])
+
+
+def _create(links: Links, github: GitHub, number: int) -> None:
+    link, fields = links.find("task", number), links.ours(number)
+    mark = (link and link["mark"]) or _new_mark()
+    # An issue is born open, and closed afterwards.
+    fields |= {"column": "todo"} if fields["column"] == "done" else {}
+    with links.store.transaction():
+        links.save(number, base=fields, mark=mark, attempted=clock.now())
+    try:
+        issue = github.send("POST", "/issues", issues.request_for(fields, mark))
+    except (Refused, Limited):
+        links.save(number, attempted=0)
+        raise
+    with links.store.transaction():
+        links.adopt(number, issue)
+        links.save(number, sent=fields)
+        links.merge(number, issue, answers_us=True)
+
+
+def _read_afresh(links: Links, github: GitHub, number: int) -> issues.Item | None:
+    """Labels are replaced as a whole, and the store's word is not enough to go and change a pull request."""
+    key = int(links.of(number)["key"])
+    try:
+        issue: issues.Item = github.get(f"/issues/{key}").data
+    except Refused as refusal:
+        if refusal.status not in _GONE:
+            raise
+        issue = {}
+    with links.store.transaction():
+        if not issue or "pull_request" in issue or issue["number"] != key:
+            links.forget(number, f"The issue #{key} was deleted, or moved to another repository.")
+            return None
+        links.merge(number, issue)
+    return issue
+
+
+def _update(links: Links, github: GitHub, number: int, issue: issues.Item) -> str | None:
+    with links.store.transaction():
+        changes, link = links.to_send(number), links.of(number)
+        links.save(number, sent=changes)
+    if not changes:
+        return None
+    answer = github.send(
+        "PATCH", f"/issues/{issue['number']}", issues.request_for(changes, link["mark"], issue)
+    )
+    with links.store.transaction():
+        links.merge(number, answer, answers_us=True)
+    kept = json.loads(links.of(number)["base"])
+    if any(kept[name] != value for name, value in changes.items() if name in issues.LABELLED):
+        return f"GitHub dropped the labels of #{issue['number']}: gh's account needs write access."
+    return None
+
+
+def _new_mark() -> str:
+    return os.urandom(8).hex()

@@ -1,0 +1,1 @@
+"""A board as a repository's issues, reached through `gh api`."""

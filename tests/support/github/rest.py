@@ -1,0 +1,144 @@
+"""GitHub's REST API for one repository, as its documentation describes it."""
+
+import hashlib
+import json
+import re
+import time
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode
+
+from tests.support.github.repository import NAME, Repository
+
+_LONGEST = {"title": 256, "body": 65536}
+
+
+class Answer(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    body: bytes
+
+
+class Refusal(Exception):
+    def __init__(self, status, message, **more):
+        self.answer = status, {"message": message, **more}
+
+
+class Rest(Repository):
+    def __init__(self):
+        super().__init__()
+        self.remaining, self.reset = 5000, time.time() + 3600
+        self.can_push = True
+        # (method, path, status) of everything that was answered.
+        self.requests = []
+
+    def answer(self, method, target, etag="", body=None):
+        path, _, query = target.partition("?")
+        if time.time() >= self.reset:
+            self.remaining, self.reset = 5000, time.time() + 3600
+        headers = {}
+        try:
+            if not self.remaining:
+                raise Refusal(403, "API rate limit exceeded for user ID 1.")
+            status, data = self._route(method, path, dict(parse_qsl(query)), body, headers)
+        except Refusal as refusal:
+            status, data = refusal.answer
+        content = json.dumps(data).encode()
+        if (method, status) == ("GET", 200):
+            headers["ETag"] = f'W/"{hashlib.sha256(content).hexdigest()}"'
+            if etag == headers["ETag"]:
+                status, content = 304, b""
+        if status != 304 and self.remaining:
+            self.remaining -= 1
+        headers |= {"X-RateLimit-Remaining": str(self.remaining), "X-RateLimit-Reset": str(int(self.reset))}
+        self.requests.append((method, path.removeprefix(f"/repos/{NAME}"), status))
+        return Answer(status, headers, content)
+
+    def _route(self, method, path, query, body, headers):
+        if not (found := re.fullmatch(f"/repos/{NAME}(/.*)?", path, re.IGNORECASE)):
+            raise Refusal(404, "Not Found")
+
+        def page(items):
+            return self._page(list(items), path, query, headers)
+
+        match method, (found[1] or "").split("/")[1:]:
+            case "GET", []:
+                return 200, {"full_name": NAME, "has_issues": True, "permissions": {"push": self.can_push}}
+            case "GET", ["issues"]:
+                return 200, page(self._listed(query))
+            case "POST", ["issues"]:
+                return 201, self.items[self.open_issue(**self._validated(body, "title"))]
+            case "GET", ["issues", number]:
+                return 200, self._item(number)
+            case "PATCH", ["issues", number]:
+                self.edit(self._item(number)["number"], **self._validated(body))
+                return 200, self._item(number)
+            case "GET", ["issues", number, "comments"]:
+                return 200, page(self.comments[self._item(number)["number"]])
+            case "POST", ["issues", number, "comments"]:
+                if self._item(number).get("locked"):
+                    raise Refusal(403, "Unable to create comment because issue is locked.")
+                return 201, self.comment(int(number), **self._validated(body, "body"))
+            case "GET", ["labels"]:
+                return 200, page(self.labels.values())
+            case "POST", ["labels"]:
+                return 201, self._new_label(body)
+            case "GET", ["pulls"]:
+                return 200, page(
+                    item for item in self._listed(query | {"since": ""}) if "pull_request" in item
+                )
+            case "GET", ["pulls", number, "reviews"]:
+                return 200, page(self.reviews[int(number)])
+            case "GET", ["commits", commit, "check-runs"]:
+                return 200, {"check_runs": page(self.check_runs.get(commit, {}).values())}
+            case "GET", ["commits", commit, "status"]:
+                return 200, {"statuses": page(self.statuses.get(commit, {}).values())}
+        raise Refusal(404, "Not Found")
+
+    def _item(self, number):
+        if int(number) in self.deleted:
+            raise Refusal(410, "This issue was deleted")
+        if int(number) not in self.items:
+            raise Refusal(404, "Not Found")
+        return self.items[int(number)]
+
+    def _listed(self, query):
+        state, order = query.get("state", "open"), f"{query.get('sort', 'created')}_at"
+        items = [
+            item
+            for item in self.items.values()
+            if state in ("all", item["state"]) and item["updated_at"] >= query.get("since", "")
+        ]
+        return sorted(
+            items, key=lambda item: (item[order], item["number"]), reverse=query.get("direction") != "asc"
+        )
+
+    def _page(self, items, path, query, headers):
+        size, page = min(int(query.get("per_page", 30)), 100), int(query.get("page", 1))
+        # GitHub's links name a repository by its id.
+        address = "http://api.github.localhost" + path.replace(f"/repos/{NAME}", "/repositories/42")
+        pages = {"prev": page - 1, "next": page + 1 if page * size < len(items) else 0}
+        links = [
+            f'<{address}?{urlencode(query | {"page": to})}>; rel="{name}"' for name, to in pages.items() if to
+        ]
+        if links:
+            headers["Link"] = ", ".join(links)
+        return items[(page - 1) * size : page * size]
+
+    def _validated(self, body, required=None):
+        wrong = [name for name, longest in _LONGEST.items() if len(body.get(name) or "") > longest]
+        wrong += [required] if required and not body.get(required, "").strip() else []
+        wrong += ["state"] if body.get("state", "open") not in ("open", "closed") else []
+        wrong += ["name" for label in body.get("labels", []) if len(label) > 50]
+        if wrong:
+            raise Refusal(
+                422, "Validation Failed", errors=[{"field": name, "code": "invalid"} for name in wrong]
+            )
+        # Without push access, labels are dropped and nothing says so.
+        return {name: value for name, value in body.items() if name != "labels" or self.can_push}
+
+    def _new_label(self, label):
+        if not self.can_push:
+            raise Refusal(404, "Not Found")
+        if label["name"].lower() in self.labels:
+            raise Refusal(422, "Validation Failed", errors=[{"field": "name", "code": "already_exists"}])
+        return self.labels.setdefault(label["name"].lower(), label)
