@@ -1,6 +1,7 @@
 import json
 import os
 import sqlite3
+import struct
 from contextlib import closing, contextmanager
 from pathlib import Path
 from unittest import mock
@@ -172,3 +173,35 @@ def test_a_full_disk_is_told_and_loses_nothing(sandbox):
     assert (full.returncode, "free space" in full.stderr) == (1, True)
     assert data("task", "show", "T1")["notes"] == []
     assert data("log", "--since", "0")["type"] == "task.created"
+
+
+@pytest.mark.parametrize("wal", [True, False])
+def test_a_planted_rollback_journal_is_refused_before_it_can_delete_a_file(sandbox, wal):
+    diary = sandbox.home / "diary.txt"
+    diary.write_text("Dear diary")
+    data("config", "set", "store.wal", str(wal))
+    mark, name, planted = bytes.fromhex("d9d505f920a163d7"), os.fsencode(diary), Path(f"{STORE}-journal")
+    header = mark + struct.pack(">5I", 0, 0, STORE.stat().st_size // 4096, 512, 4096)
+
+    with closing(open_store(find_ville(), registry.migrations(), wal=wal)) as already_open:
+        planted.write_bytes(header.ljust(516, b"\0") + name + struct.pack(">2I", len(name), sum(name)) + mark)
+        with pytest.raises(Problem, match="delete another file"):
+            already_open.changed()
+    assert refusal("task", "list")["code"] == "store_tampered"
+
+    assert diary.read_text() == "Dear diary"
+    planted.unlink()
+    assert titles() == ["Kept"]
+
+
+def test_a_link_that_appears_after_the_check_is_not_written_through(sandbox):
+    elsewhere = sandbox.home / "profile"
+    elsewhere.touch()
+
+    def swap(*_):
+        STORE.unlink()
+        STORE.symlink_to(elsewhere)
+
+    with mock.patch("tomville.store.opening.refuse_if_tracked", swap):
+        assert refusal("task", "new", "Astray")["code"] == "store_linked"
+    assert elsewhere.read_bytes() == b""

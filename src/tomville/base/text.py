@@ -1,10 +1,14 @@
 """Keeps outside text as text."""
 
+import json
+
 # Line ends of every kind become "\n". The rest of C0 and C1 could drive a terminal, bidirectional
 # overrides make text read other than it runs, and a lone surrogate cannot be stored.
 _DROPPED = (*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _CONTROLS: dict[int, str | None] = dict.fromkeys(_DROPPED) | {0x09: "\t"}
 _CONTROLS |= dict.fromkeys((0x0A, 0x0D, 0x85, 0x2028, 0x2029), "\n")
+# JSON leaves these as they are, and a terminal or a reader of lines would act on them.
+_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
 
 
 def clean(text: str) -> str:
@@ -18,6 +22,12 @@ def one_line(text: str, limit: int | None = None) -> str:
     """The text on one line, cut with an ellipsis to `limit` characters."""
     line = " ".join(clean(text).split())
     return line if limit is None or len(line) <= limit else line[: limit - 1] + "…"
+
+
+def as_json(data: object) -> str:
+    """One line that is safe to print."""
+    text = json.dumps(data, ensure_ascii=False, default=str)
+    return text if text.isprintable() else text.translate(_JSON_ESCAPES)
 
 
 def counted(count: int, noun: str) -> str:

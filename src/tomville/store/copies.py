@@ -1,6 +1,5 @@
 """Append-only copies of journal events, for people and `tail -f`. Tomville never reads them back."""
 
-import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tomville.base.errors import Problem
+from tomville.base.text import as_json
 from tomville.store import journal
 from tomville.store.database import Store
 
@@ -20,9 +20,7 @@ def catch_up(store: Store, path: Path, line_for: Callable[[journal.Event], dict[
             with store.transaction():
                 # Read again under the write lock, which is what keeps two callers from both appending.
                 if events := journal.since(store, journal.cursor(store, path.name)):
-                    lines = [
-                        json.dumps(line, ensure_ascii=False) for event in events if (line := line_for(event))
-                    ]
-                    copy.write("".join(f"{line}\n" for line in lines).encode())
+                    for line in filter(None, map(line_for, events)):
+                        copy.write(f"{as_json(line)}\n".encode())
                     copy.flush()
                     journal.move_cursor(store, path.name, events[-1]["seq"])

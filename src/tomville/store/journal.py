@@ -46,6 +46,9 @@ def _event(row: Row) -> Event:
     head = {"seq": row["seq"], "time": row["time"], "type": row["type"]}
     try:
         clock.seconds_of(row["time"])
-        return {**head, **json.loads(row["data"]), **head}
+        event = {**head, **json.loads(row["data"]), **head}
+        # Python reads more than JSON allows, such as NaN and half a character, and followers write it out.
+        json.dumps(event, ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, TypeError, OverflowError, RecursionError):
         return head | {"time": clock.stamp(0), "type": "unreadable"}
+    return event

@@ -172,10 +172,13 @@ def test_the_copy_has_one_line_for_each_message_and_catches_up(ville):
 
 def test_a_damaged_event_stops_no_later_message(sandbox, ville):
     ville.send("ann", "before")
-    for data in ('{"id": "m99"}', "{}", '{"copy": 1}', '{"id": "m99999999999999999999999"}'):
-        ville.sql("INSERT INTO journal VALUES (NULL, '2026-01-01T00:00:00Z', 'message.sent', ?)", data)
+    unknown = (b'{"id": "m99"}', b"{}", b'{"copy": 1}', b'{"id": "m99999999999999999999999"}')
+    unreadable = (b"{", b"{\xff}", rb'{"copy": {"text": "\ud800"}}', rb'{"id": "m\ud800"}', b'{"n": NaN}')
+    for data in unknown + unreadable:
+        ville.sql("INSERT INTO journal VALUES (NULL, '2026-01-01', 'message.sent', CAST(? AS TEXT))", data)
 
     ville.send("ann", "after")
 
+    assert len(ville.events("unreadable")) == len(unreadable)
     lines = (ville.folder / "messages.jsonl").read_text().splitlines()
     assert texts(map(json.loads, lines)) == ["before", "after"]
