@@ -132,11 +132,14 @@ def test_jobs_get_new_settings_at_once_and_keep_the_last_good_ones(ctx, keep):
     assert wait_for(lambda: names)[-1] == "new"
 
 
-def test_it_leaves_when_its_ville_is_deleted(ctx, keep):
+@pytest.mark.parametrize(
+    "remove", [lambda ville: ville.settings_file.unlink(), lambda ville: ville.state.rename("aside")]
+)
+def test_it_leaves_when_its_ville_is_deleted_or_its_store_moved_aside(ctx, keep, remove):
     rounds = []
     keeper = keep(Job("eager", counting(rounds), is_needed=always))
     wait_for(lambda: rounds)
 
-    ctx.ville.settings_file.unlink()
+    remove(ctx.ville)
 
     wait_for(lambda: not keeper.is_alive())

@@ -7,8 +7,8 @@ from typing import Any
 
 from tomville.actions import callers, registry
 from tomville.actions.dialogue import Dialogue
-from tomville.base.errors import Problem
-from tomville.base.files import version_of
+from tomville.base.errors import Problem, describe
+from tomville.base.files import read_record, version_of
 from tomville.base.names import TOMVILLE
 from tomville.base.paths import Ville
 from tomville.config import owner
@@ -31,6 +31,10 @@ class Context:
         self.settings_file = settings_file or user_settings_file()
         self.options = options or {}
         self.dialogue = dialogue or Dialogue()
+        # The folder that -C named, which may be a worktree of the ville.
+        self.folder: Path | None = None
+        # The keeper has no command line, so it takes the office's options from this file.
+        self.options_file: Path | None = None
         self.dry_run = False
         # A scratch ville, such as the demo's, has no keeper and no panes.
         self.is_scratch = False
@@ -97,17 +101,22 @@ class Context:
     def refresh_settings(self) -> None:
         """Reads the settings again if their files changed. If those are broken, the last good ones stay."""
         files = (self.settings_file, self.ville.settings_file, confirmations_file(self.ville))
-        versions = [version_of(file) for file in files]
+        versions = [version_of(file) for file in (*files, self.options_file) if file]
         if versions != self._settings_versions:
+            self.options = read_record(self.options_file) if self.options_file else self.options
             self.settings = Settings(self.ville, self.settings_file, self.options)
             self._settings_versions = versions
             vars(self).pop("owner", None)
 
     def start_keeper(self) -> None:
+        """Never fails: the command's change is made by now, and a script would make it again."""
         from tomville.base import background
 
-        if not self.dry_run and not self.is_scratch:
-            background.start_keeper(self.ville, self.settings_file)
+        try:
+            if not self.dry_run and not self.is_scratch:
+                background.start_keeper(self.ville, self.settings_file)
+        except OSError as error:
+            self.dialogue.tell(f"The keeper could not be started: {describe(error)}.")
 
     def acting_as(self, name: str) -> "Context":
         """The same connection, with another caller."""

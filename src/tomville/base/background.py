@@ -2,15 +2,18 @@
 
 import os
 import sys
+import time
 from pathlib import Path
 from typing import BinaryIO
 
 from tomville.base import environment, locks
+from tomville.base.errors import Problem
 from tomville.base.files import read_record
 from tomville.base.paths import Ville
 from tomville.base.processes import Process, identify
 
 _LOG_BYTES = 1024 * 1024
+_PATIENCE_SECONDS = 15
 
 
 def python_argv() -> list[str]:
@@ -26,6 +29,10 @@ def keeper_record(ville: Ville) -> Path:
     return ville.private / "keeper.json"
 
 
+def keeper_options(ville: Ville) -> Path:
+    return ville.private / "keeper-options.json"
+
+
 def keeper_log(ville: Ville) -> Path:
     return ville.private / "keeper.log"
 
@@ -34,21 +41,40 @@ def keeper_runs(ville: Ville) -> bool:
     return locks.is_held(keeper_lock(ville))
 
 
+def take_keeper_lock(ville: Ville) -> BinaryIO | None:
+    # A command that merely asks whether a keeper runs holds the lock for an instant.
+    return locks.acquire(keeper_lock(ville), wait=0.3)
+
+
 def keeper_pid(ville: Ville) -> int | None:
-    """None also in the moment between a keeper's taking the lock and signing its record."""
+    """None also while a keeper is starting."""
     record = read_record(keeper_record(ville))
     return record["pid"] if record and keeper_runs(ville) and Process(**record).is_alive() else None
 
 
+def await_keeper(ville: Ville) -> int | None:
+    """The keeper's process id, once one that is starting has signed its record."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not (pid := keeper_pid(ville)) and keeper_runs(ville):
+        if time.monotonic() > deadline:
+            raise Problem("keeper_failed", f"Another program holds {keeper_lock(ville)}. Delete that file.")
+        time.sleep(0.05)
+    return pid
+
+
 def stop_keeper(ville: Ville) -> None:
-    if pid := keeper_pid(ville):
-        identify(pid).end(patience=15)
+    if pid := await_keeper(ville):
+        identify(pid).end(_PATIENCE_SECONDS)
 
 
 def start_keeper(ville: Ville, settings_file: Path) -> None:
-    """Starts a keeper, detached, unless one runs. Of two that start at once, one exits."""
-    if keeper_runs(ville):
-        return
+    """Starts a keeper, detached, unless one runs. It is born with its lock, so it counts from now on."""
+    if not keeper_runs(ville) and (lock := take_keeper_lock(ville)):
+        with lock:
+            _spawn_keeper(ville, settings_file, lock.fileno())
+
+
+def _spawn_keeper(ville: Ville, settings_file: Path, lock: int) -> None:
     ville.private.mkdir(mode=0o700, parents=True, exist_ok=True)
     log = keeper_log(ville)
     if log.exists() and log.stat().st_size > _LOG_BYTES:
@@ -56,9 +82,13 @@ def start_keeper(ville: Ville, settings_file: Path) -> None:
     env = environment.without_identity() | {"TOMVILLE_CONFIG": str(settings_file)}
     for name in environment.PANE_IDS:
         env.pop(name, None)
+    # Another number than ours, because only a copy stays open in a new program.
+    inherited = lock + 3
+    keeper = [*python_argv(), "-m", "tomville.keeper", str(ville.root), str(inherited)]
     # The shell exits at once, so the keeper is nobody's child and outlives a hook's process tree.
-    argv = ["sh", "-c", '"$@" &', "sh", *python_argv(), "-m", "tomville.keeper", str(ville.root)]
+    argv = ["sh", "-c", '"$@" &', "sh", *keeper]
     streams = [
+        (os.POSIX_SPAWN_DUP2, lock, inherited),
         (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
         (os.POSIX_SPAWN_OPEN, 1, str(log), os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600),
         (os.POSIX_SPAWN_DUP2, 1, 2),

@@ -12,6 +12,7 @@ from tomville.actions.perform import perform
 from tomville.apps.system import fitting
 from tomville.base import background
 from tomville.base.errors import Problem
+from tomville.base.files import read_record, write_record
 from tomville.cli.output import Output
 
 # What the demo takes from the user's own settings. The rest of its ville is the script's.
@@ -40,6 +41,9 @@ def start(ctx: Context, output: Output, *, demo: bool) -> int:
         _play_demo(ctx)
     else:
         with background.register_viewer(ctx.ville) or nullcontext():
+            for_keeper = {key: value for key, value in ctx.options.items() if key == "poll_seconds"}
+            if for_keeper != read_record(background.keeper_options(ctx.ville)):
+                write_record(background.keeper_options(ctx.ville), for_keeper)
             ctx.start_keeper()
             _show(ctx)
     return 0

@@ -4,11 +4,12 @@ import os
 import threading
 import time
 from contextlib import closing, suppress
+from typing import BinaryIO
 
 from tomville.actions import registry
 from tomville.actions.context import Context
 from tomville.actions.providers import Job, reporting_trouble
-from tomville.base import background, locks
+from tomville.base import background
 from tomville.base.errors import Problem
 from tomville.base.files import write_record
 from tomville.base.processes import identify
@@ -27,24 +28,26 @@ _NEWS = "SELECT type, max(seq) FROM journal WHERE seq > ? GROUP BY type"
 class Keeper:
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
+        ctx.options_file = background.keeper_options(ctx.ville)
         self._jobs: list[Job] = [job for jobs in registry.provided("jobs", "JOBS") for job in jobs]
         self._is_told_to_stop = False
 
     def stop(self) -> None:
         self._is_told_to_stop = True
 
-    def run(self) -> None:
+    def run(self, lock: BinaryIO | None = None) -> None:
         ville = self._ctx.ville
         self._ctx.refresh_settings()
         self._ctx.store.changed()
-        # A command that merely asks whether a keeper runs holds the lock for an instant.
-        while lock := locks.acquire(background.keeper_lock(ville), wait=0.3):
+        lock = lock or background.take_keeper_lock(ville)
+        while lock:
             with lock:
                 write_record(background.keeper_record(ville), identify(os.getpid())._asdict())
                 is_ours = self._serve(lock.fileno())
             # Whoever left work while the lock was still held saw a keeper, and started none.
             if self._is_told_to_stop or not is_ours or not self._is_needed_afresh():
                 return
+            lock = background.take_keeper_lock(ville)
 
     def _serve(self, lock: int) -> bool:
         """Returns False if the ville was removed or replaced meanwhile."""
@@ -62,7 +65,7 @@ class Keeper:
                 if has_changed and (latest := self._wake_for_news(workers, seq)) != seq:
                     seq, stirred = latest, now
                 if is_review_due:
-                    if not os.fstat(lock).st_nlink or not self._ctx.ville.exists():
+                    if not self._is_at_home(lock):
                         return False
                     reviewed, needed = now, now if self._is_needed() else needed
                     if now - needed >= _LINGER_SECONDS:
@@ -73,7 +76,16 @@ class Keeper:
             for worker in workers:
                 worker.join(_LINGER_SECONDS)
         troubles.forget_all(self._ctx.store)
+        if not background.has_viewer(self._ctx.ville):
+            background.keeper_options(self._ctx.ville).unlink(missing_ok=True)
         return True
+
+    def _is_at_home(self, lock: int) -> bool:
+        """A store that was moved aside takes its lock along, and the new one gets a keeper of its own."""
+        ville = self._ctx.ville
+        with suppress(OSError):
+            return ville.exists() and os.path.samestat(os.fstat(lock), background.keeper_lock(ville).lstat())
+        return False
 
     def _pass_on_settings(self, workers: list["_Worker"]) -> None:
         """While a file is broken, the jobs go on with the last good settings."""

@@ -1,6 +1,5 @@
 """The background process that watches panes and delivers mail."""
 
-import time
 from typing import Any
 
 from tomville.actions.context import Context
@@ -9,8 +8,6 @@ from tomville.base import background
 from tomville.base.errors import Problem
 
 State = dict[str, Any]
-
-_START_SECONDS = 20
 
 
 def _state_text(state: State) -> str:
@@ -38,13 +35,8 @@ def start(ctx: Context) -> State:
     """
     ctx.store.changed()  # A store that cannot be opened is reported here, not in the keeper's log.
     ctx.start_keeper()
-    deadline = time.monotonic() + _START_SECONDS
-    while not ctx.dry_run and not background.keeper_pid(ctx.ville):
-        if time.monotonic() > deadline:
-            raise Problem(
-                "keeper_failed", f"The keeper did not start. See {background.keeper_log(ctx.ville)}."
-            )
-        time.sleep(0.05)
+    if not ctx.dry_run and not background.await_keeper(ctx.ville):
+        raise Problem("keeper_failed", f"The keeper did not start. See {background.keeper_log(ctx.ville)}.")
     return _state(ctx)
 
 
