@@ -65,3 +65,7 @@ def test_any_text_arrives_as_it_was_written(sandbox, real_agents, cli):
     assert times_told(real_agents, "solo", "💻") == 1
     assert times_told(real_agents, "solo", "You are solo") == 1
     assert not (sandbox.project / "ran").exists()
+
+    sandbox.tmux("resize-window", "-t", ville.pane("solo"), "-x", "50", "-y", "12")
+    ville.send("solo", "\n".join(f"{step}. a step" for step in range(1, 25)), "--timeout", "90000")
+    assert times_told(real_agents, "solo", "23. a step\n24. a step") == 1

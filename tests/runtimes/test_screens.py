@@ -107,7 +107,7 @@ def test_another_cli_is_unknown_unless_it_plainly_asks():
     ("draft", "is_ours"),
     [
         ("[tmv m1 from ann] fix the\n  login test", True),
-        ("login test", True),
+        ("login test", False),
         ("[Pasted Content 900 chars]", True),
         ("[tmv m1 from ann] fix the", False),
         ("rm [tmv m1 from ann] fix the login test", False),
@@ -116,4 +116,17 @@ def test_another_cli_is_unknown_unless_it_plainly_asks():
     ],
 )
 def test_the_box_counts_as_ours_only_with_our_text_to_its_end_and_nothing_else(draft, is_ours):
-    assert screens.is_only(draft, "[tmv m1 from ann] fix the login test") is is_ours
+    assert screens.is_only(Reading("ready", draft), "[tmv m1 from ann] fix the login test") is is_ours
+
+
+@pytest.mark.parametrize(
+    ("kind", "screen"),
+    [
+        ("claude", "─── ↑ 2 more ───\n  2. test\n  3. ship\n────────\n  ? for shortcuts"),
+        ("codex", "• Noted.\n\n› 2. test          ↑\n  3. ship"),
+    ],
+)
+def test_a_numbered_list_that_scrolls_in_the_box_is_no_menu(kind, screen):
+    reading = screens.read(kind, screen)
+    assert reading.state == "ready"
+    assert screens.is_only(reading, "[tmv m1 from ann] 1. fix\n2. test\n3. ship")

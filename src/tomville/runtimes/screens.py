@@ -21,6 +21,8 @@ class Reading(NamedTuple):
     draft: str | None = None
     # For a dialog, what the agent wants, as in "needs approval".
     detail: str = ""
+    # Whether the start of the draft has scrolled out of the box.
+    is_scrolled: bool = False
 
 
 @cache
@@ -50,7 +52,7 @@ def read(kind: str, screen: str) -> Reading:
     above = "\n".join(last_lines(plain[: box.start()], _LINES_ABOVE))
     signs = ((rules.get("working_footer"), box["footer"]), (rules["working_above"], above))
     is_working = any(pattern and re.search(pattern, text, re.MULTILINE) for pattern, text in signs)
-    return Reading("working" if is_working else "ready", draft)
+    return Reading("working" if is_working else "ready", draft, is_scrolled=bool(box["more"]))
 
 
 def above_box(kind: str, screen: str) -> str:
@@ -71,10 +73,16 @@ def dialog_text(screen: str) -> str:
     return "\n".join(lines[rules[-1] :] if rules else lines)
 
 
-def is_only(draft: str, pasted: str) -> bool:
-    """Whether the box shows this text to its end, and nothing else. It may wrap, scroll or fold it."""
-    ours, parts = _letters(pasted), [_letters(part) for part in _COLLAPSED_PASTE.split(draft)]
-    return bool(draft) and all(part in ours for part in parts) and ours.endswith(parts[-1])
+def is_only(reading: Reading, pasted: str) -> bool:
+    """Whether the box shows this text, and nothing else. It may wrap, scroll or fold it.
+
+    Its tail alone, as after a Ctrl-U amid the paste, will not do: that could begin with a slash command.
+    """
+    if not reading.draft:
+        return False
+    ours, parts = _letters(pasted), [_letters(part) for part in _COLLAPSED_PASTE.split(reading.draft)]
+    has_start = reading.is_scrolled or ours.startswith(parts[0])
+    return has_start and all(part in ours for part in parts) and ours.endswith(parts[-1])
 
 
 def paste_pieces(kind: str, text: str) -> list[str]:

@@ -1,10 +1,22 @@
 """What the keeper types into a fake agent, and when it must not."""
 
 import json
+import shutil
 import sys
+from contextlib import closing
+
+import pytest
 
 from tests.support.fake_team import start_fakes
+from tests.support.sites import TmuxSite
 from tests.support.ville import Ville
+from tomville.actions.context import scratch
+from tomville.actions.perform import perform
+from tomville.apps.agents import presence
+from tomville.apps.messages import mailbox
+from tomville.apps.messages.delivery import Courier
+from tomville.base.errors import Problem
+from tomville.hosts import seats
 
 SUBAGENT = {"id": "a1", "type": "subagent", "status": "running"}
 PASTE_MARKS = (b"\x1b[200~", b"\x1b[201~")
@@ -164,3 +176,47 @@ def test_a_cli_with_no_screen_rules_is_typed_into_only_if_the_owner_says_so(sand
     sandbox.wait_for(lambda: lines.exists() and "three" in lines.read_text(), what="the last message")
     assert [line.partition("] ")[2] for line in lines.read_text().splitlines()[-2:]] == ["one two ", "three "]
     assert last["state"] == ville.message(last)["state"] == "unconfirmed"
+
+
+def test_a_message_that_the_pane_refused_at_the_last_moment_is_tried_again(sandbox, fake_agents):
+    ville, ann = start_fakes(sandbox, fake_agents, "ann"), fake_agents["ann"]
+    tmux, once = shutil.which("tmux"), sandbox.root / "once"
+    scroll = f'{tmux} copy-mode -t {ann.pane}; {tmux} "$@"; exec {tmux} copy-mode -q -t {ann.pane}'
+    script = f'case "$*" in *load-buffer*) mkdir {once} 2>/dev/null && {{ {scroll}; }};; esac'
+    sandbox.install("scrolling", f'{script}; exec {tmux} "$@"').rename(sandbox.bin / "tmux")
+
+    ville.send("ann", "just as you scroll", "--timeout", "60000")
+
+    assert once.exists()
+    assert sum("just as you scroll" in heard for heard in ann.heard) == 1
+
+
+def test_mail_that_codex_would_not_queue_stays_queued(sandbox):
+    codex = sandbox.install("codex", "echo no such thread >&2; exit 1")
+    with closing(scratch(sandbox.project, "[agents.codex]")) as ctx:
+        seats.save(ctx.ville, seats.Seat("codex", "codex", conversation="talk", program=str(codex)))
+        presence.arrive(ctx, "codex", "codex")
+        perform(ctx, "send", target="codex", text="hello")
+
+        with pytest.raises(Problem, match="no such thread"):
+            Courier("codex").attempt(ctx)
+        assert mailbox.find(ctx, 1)["state"] == "queued"
+
+        sandbox.install("codex", "true")
+        Courier("codex").attempt(ctx)
+        assert mailbox.find(ctx, 1)["state"] == "unconfirmed"
+
+
+def test_waiting_for_an_agent_with_no_hooks_sees_its_shortest_turn(sandbox, fake_agents):
+    ville = start_fakes(sandbox, fake_agents, "ann")
+    TmuxSite(sandbox).start_by_hand()
+    sandbox.wait_for(
+        lambda: sandbox.json("status")["agents"][-1],
+        until=lambda guest: (guest["name"], guest["status"]) == ("claude", "idle"),
+    )
+    sandbox.tmv("config", "set", "poll_seconds", "3")
+
+    outcome = ville.send("claude", "be quick", "--timeout", "30000")
+
+    assert (outcome["state"], outcome["agent_status"]) == ("unconfirmed", "done")
+    assert sum("be quick" in heard for heard in fake_agents["unnamed"].heard) == 1

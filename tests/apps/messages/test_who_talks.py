@@ -65,6 +65,25 @@ def test_in_herdr_a_prompt_is_logged_or_else_guessed_but_never_both(sandbox, fak
     ]
 
 
+def test_a_prompt_to_another_villes_agent_of_the_same_name_is_not_ours(sandbox, fake_agents, herdr_site):
+    elsewhere = sandbox.root / "elsewhere"
+    elsewhere.mkdir()
+    sandbox.tmv("new", "--yes", "--agent=ann=claude:tab", cwd=elsewhere)
+    sandbox.tmv("up", "--no-office", cwd=elsewhere)
+    sandbox.wait_for(
+        lambda: "ann" in herdr_site.agent_names().values(), what="the other ann to take the name"
+    )
+    ville = Ville(sandbox, "ann=claude:tab", "boss=claude:tab")
+    ville.up("--no-office")
+    names = seats.names_in_host(find_ville(), "ann")
+
+    script = "\n".join(f"herdr agent prompt {name} {name}" for name in names)
+    ville.hook("boss", "PreToolUse.Bash", tool_input={"command": script})
+
+    history = sandbox.json("conversation", "ann")
+    assert [message["text"] for message in history if message["via"] == "hook"] == [names[1]]
+
+
 class Team:
     """A working boss and an idle ann in herdr, on a clock that the test moves."""
 

@@ -10,6 +10,7 @@ from tomville.actions.context import Context
 from tomville.apps.agents import presence, sight
 from tomville.apps.messages import bell, keyless, mailbox, typist
 from tomville.base import locks
+from tomville.base.errors import Problem
 from tomville.hosts import seats
 from tomville.hosts.seats import Seat
 from tomville.runtimes import codex, screens
@@ -46,12 +47,12 @@ class Courier:
                 self._go_round(ctx, seat, obstacle)
                 return
             rows, text = _claim_next(ctx, agent)
-            if rows and seat.pane:
-                typist.type_message(ctx, seat, seat.pane, rows[0]["number"], text)
+            if rows and seat.pane and not typist.type_message(ctx, seat, seat.pane, rows[0]["number"], text):
+                mailbox.set_state(ctx, rows, "queued")
 
     def _obstacle(self, ctx: Context, agent: Row, seat: Seat) -> _Obstacle | None:
         name = self.name
-        if reads_inbox_only(ctx, name, seat.kind):
+        if not screens.can_read(seat.kind) and ctx.settings[f"agents.{name}.deliver"] != "type":
             return _Obstacle(f"{name} reads its mail with `tmv inbox`")
         if not seat.pane and seat.kind == "codex" and not seat.conversation:
             return _Obstacle(f"{name} has no pane, and cannot be reached until its first prompt")
@@ -78,16 +79,20 @@ class Courier:
 
     def _go_round(self, ctx: Context, seat: Seat, obstacle: _Obstacle) -> None:
         if obstacle.keyless and seat.kind == "codex" and seat.program and seat.conversation:
-            if text := keyless.claim(ctx, self.name)[1]:
-                codex.queue(seat.program, seat.program_env or {}, seat.conversation, text)
+            rows, text = keyless.claim(ctx, self.name)
+            try:
+                if rows:
+                    codex.queue(seat.program, seat.program_env or {}, seat.conversation, text)
+            except Problem as problem:
+                # Only one that never answered may have taken them.
+                if problem.code != "timeout":
+                    mailbox.set_state(ctx, rows, "queued")
+                    mailbox.hold(ctx, self.name, obstacle.reason)
+                raise
         else:
             mailbox.hold(ctx, self.name, obstacle.reason, wake=obstacle.keyless)
             if obstacle.keyless:
                 bell.ring(ctx.ville, self.name)
-
-
-def reads_inbox_only(ctx: Context, name: str, kind: str) -> bool:
-    return not screens.can_read(kind) and ctx.settings[f"agents.{name}.deliver"] != "type"
 
 
 def _claim_next(ctx: Context, agent: Row) -> tuple[list[Row], str]:

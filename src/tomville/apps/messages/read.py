@@ -28,7 +28,11 @@ def _messages_text(messages: list[Message]) -> str:
 
 
 @action(
-    "inbox", writes="store", text=_messages_text, examples=("tmv inbox", "tmv inbox --peek", "tmv inbox m12")
+    "inbox",
+    writes="store",
+    informs=True,
+    text=_messages_text,
+    examples=("tmv inbox", "tmv inbox --peek", "tmv inbox m12"),
 )
 def inbox(
     ctx: Context,

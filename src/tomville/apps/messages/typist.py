@@ -14,6 +14,7 @@ from tomville.hosts.herdr import Herdr
 from tomville.hosts.panes import Pane, PaneRefused, PaneView
 from tomville.hosts.seats import Seat
 from tomville.runtimes import screens
+from tomville.store.database import Row
 
 # An Enter that comes hard on a paste is taken for part of it.
 _LOOK_SECONDS = 0.35
@@ -29,21 +30,32 @@ def own_view(seat: Seat) -> PaneView | None:
     return view if view and seat.has_keyboard(view) else None
 
 
-def type_message(ctx: Context, seat: Seat, pane: Pane, number: int, text: str) -> None:
-    """Whatever comes between leaves the message unconfirmed, and so in the agent's inbox."""
+def type_message(ctx: Context, seat: Seat, pane: Pane, number: int, text: str) -> bool:
+    """False if none of it reached the pane. Cut short later, it stays unconfirmed, and so in the inbox."""
+    has_begun = False
     with suppress(PaneRefused):
         if pane.host == "herdr" and not screens.can_read(seat.kind):
             # herdr knows this CLI's dialogs, and we do not.
             Herdr(pane.server).prompt(pane, "".join(screens.paste_pieces(seat.kind, text)))
-            return
+            return True
         # The space closes the picker that a last word such as $NAME or @file opens, which would eat Enter.
         for piece in screens.paste_pieces(seat.kind, text + " "):
-            # A shell that has got its pane back would run the rest.
-            if not (seat.process.is_in_foreground_of(seat.process.pid) if seat.process else own_view(seat)):
-                return
+            if not _is_listening(ctx, seat):
+                return has_begun
             host_of(pane).paste(pane, [piece])
-        if _submit(ctx, seat, pane, text):
-            _await_confirmation(ctx, seat, number)
+            has_begun = True
+        before = presence.of(ctx, seat.name)
+        if before and _submit(ctx, seat, pane, text):
+            _await_turn(ctx, seat, number, before)
+    return has_begun
+
+
+def _is_listening(ctx: Context, seat: Seat) -> bool:
+    """A dialog that has opened would swallow the rest, and a shell that has its pane back would run it."""
+    agent = presence.of(ctx, seat.name)
+    if not agent or agent["status"] == "blocked":
+        return False
+    return bool(seat.process.is_in_foreground_of(seat.process.pid) if seat.process else own_view(seat))
 
 
 def _submit(ctx: Context, seat: Seat, pane: Pane, text: str) -> bool:
@@ -55,7 +67,7 @@ def _submit(ctx: Context, seat: Seat, pane: Pane, text: str) -> bool:
         if not view or not agent:
             break
         reading = sight.read(seat.kind, view)
-        is_in_box = screens.is_only(reading.draft or "", text)
+        is_in_box = screens.is_only(reading, text)
         if pressed_at and not is_in_box:
             return True
         is_safe = is_in_box and reading.state == "ready"
@@ -68,9 +80,11 @@ def _submit(ctx: Context, seat: Seat, pane: Pane, text: str) -> bool:
     return False
 
 
-def _await_confirmation(ctx: Context, seat: Seat, number: int) -> None:
-    """Until its hook has spoken the agent still passes for idle, and would be typed the next message."""
-    agent = presence.of(ctx, seat.name)
-    deadline = time.monotonic() + (_CONFIRM_SECONDS if agent and agent["hooks"] else 0)
+def _await_turn(ctx: Context, seat: Seat, number: int, before: Row) -> None:
+    """Until its turn is on record the agent still passes for idle, and would be typed the next message."""
+    deadline = time.monotonic() + (_CONFIRM_SECONDS if before["hooks"] else 0)
     while time.monotonic() < deadline and mailbox.find(ctx, number)["state"] != "delivered":
         time.sleep(0.1)
+    if not before["heard"] and screens.can_read(seat.kind):
+        # With no hook to say so, a short turn could end between two looks at the screen.
+        presence.set_status(ctx, seat.name, "working", "screen", unless_after=before)
