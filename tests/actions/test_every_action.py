@@ -80,6 +80,7 @@ def test_schema_lists_every_action_whole_by_group_and_by_alias():
     assert [each["name"] for each in data("schema")["actions"]] == [action.name for action in ACTIONS]
     assert {each["name"] for each in data("task", "schema")["actions"]} == set(registry.actions_of("task"))
     assert data("task", "schema", "take") == data("schema", "task", "take")
+    assert data("message", "schema") == data("schema", "send")
     for alias, name in registry.ALIASES.items():
         contract = data("schema", alias)
         assert contract["name"] == name

@@ -71,6 +71,7 @@ def test_global_options_go_anywhere_in_any_usual_spelling(line):
         ("task take T1 T2", "`T2` is one argument too many"),
         ("task take", "needs ID"),
         ("task new run pytest -q again", "Put it in quotes"),
+        ("send ann run git checkout -- main", "Put it in quotes"),
         ("request answer abc --dryrun", "Did you mean `--dry-run`?"),
         ("task new --params []", "must be a JSON object"),
         ('task new A --params {"title":"B"}', "given twice"),
@@ -116,6 +117,7 @@ def test_an_agents_name_runs_it_and_its_own_options_are_passed_on(sandbox):
 def test_quiet_drops_confirmations_but_not_data_and_verbose_adds_to_stderr_only(sandbox):
     assert tmv("task", "new", "A", "-q") == (0, "", "")
     assert data("task", "new", "B", "-q")["id"] == "T2"
+    assert "notify" in tmv("mode", "-q").out
     plain, quiet, verbose = (tmv("task", "list", *more) for more in ((), ("-q",), ("-v",)))
     assert plain.out == quiet.out == verbose.out == "T1  todo  -  A\nT2  todo  -  B\n"
     assert str(sandbox.project) in verbose.err
@@ -133,7 +135,7 @@ def test_the_office_without_a_terminal_points_to_status():
 
 
 def test_a_fault_of_our_own_shows_a_traceback_only_when_asked():
-    with mock.patch("tomville.apps.tasks.board.most_urgent", side_effect=KeyError("x")):
+    with mock.patch("tomville.actions.context.open_store", side_effect=KeyError("x")):
         assert refusal("task", "list")["code"] == "internal"
         assert "Traceback" not in tmv("task", "list").err
         assert "Traceback" in tmv("task", "list", "-v").err

@@ -16,6 +16,8 @@ from tomville.config import reading
 from tomville.config.settings import typed_value
 
 _REPEATABLE = ("--pet", "--params")
+# After a command that has no verbs. With any other word on the line, `schema` is an argument.
+_SCHEMA_REQUESTS = (["schema"], ["schema", "--json"], ["--json", "schema"])
 
 
 class Call(NamedTuple):
@@ -30,7 +32,7 @@ class Call(NamedTuple):
 def parse(argv: list[str]) -> Call:
     split = argv.index("--") if "--" in argv else len(argv)
     words, literal = argv[:split], argv[split + 1 :]
-    command, action = _take_command(words)
+    command, action = _take_command(words, has_text=bool(literal))
     params = action.params if action else []
     common = GLOBAL if command else GLOBAL + OFFICE
     own = {param: _option_for(param) for param in params if not param.positional}
@@ -55,7 +57,7 @@ def parse(argv: list[str]) -> Call:
     )
 
 
-def _take_command(words: list[str]) -> tuple[str, Action | None]:
+def _take_command(words: list[str], *, has_text: bool) -> tuple[str, Action | None]:
     """Removes the command's own words, wherever the options leave them."""
     first = _take_word(words)
     if first == "help":
@@ -68,7 +70,7 @@ def _take_command(words: list[str]) -> tuple[str, Action | None]:
         words.insert(0, word)
         word = "run"
     actions = registry.actions_of(word)
-    if word in actions:
+    if word in actions and (has_text or words not in _SCHEMA_REQUESTS):
         return word, actions[word]
     verb = _take_word(words)
     if verb == "schema":
@@ -93,7 +95,8 @@ def _is_agent(name: str, words: list[str]) -> bool:
 
 
 def _option_for(param: Param) -> Option:
-    return Option((param.flag,), "" if param.kind is bool else param.name, param.meaning, bool(param.bare))
+    flags = (*param.short_flags, param.flag)
+    return Option(flags, "" if param.kind is bool else param.name, param.meaning, bool(param.bare))
 
 
 def _common_options(scanned: Scanned, known: tuple[Option, ...]) -> dict[str, Any]:
@@ -137,8 +140,8 @@ def _positionals(
             values[last:] = [values[last:]]
         elif params[last].takes_words:
             places = list(rest)[last:]
-            # In `tmv send ann run pytest -q again`, taking -q for an option would change the text.
-            if places and places[-1] - places[0] >= len(places):
+            # In `tmv send ann run pytest -q again`, taking out the -q, or a --, would change the text.
+            if places and (literal or places[-1] - places[0] >= len(places)):
                 raise WrongUsage(
                     f"There is an option amid the words of {params[last].label}. Put it in quotes."
                 )

@@ -94,11 +94,7 @@ class Settings:
 
 
 def _unconfirmed(ville: Ville, values: dict[str, Any]) -> dict[str, Any]:
-    guarded = {
-        key: value
-        for key, value in values.items()
-        if (setting := known_setting(key)).guarded and value != setting.default
-    }
+    guarded = {key: value for key, value in values.items() if known_setting(key).needs_confirming(value)}
     confirmed = read_record(confirmations_file(ville)) if guarded else {}
     return {key: value for key, value in guarded.items() if confirmed.get(key) != value}
 
