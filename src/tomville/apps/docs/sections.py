@@ -1,0 +1,142 @@
+"""A doc's headings, as CommonMark reads them, and the heading paths that pick one."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
+
+from tomville.base.errors import Problem
+from tomville.base.text import one_line, suggestion
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_MOST_CHOICES = 30
+_LONGEST_TITLE = 1000
+_ON_LINE = re.compile(r"(.*)@([0-9]{1,9})", re.DOTALL)
+_FRONT_MATTER_KEY = re.compile(r"""["']?[\w. -]+["']?:(\s|$)""")
+
+
+class Heading(NamedTuple):
+    level: int
+    # Without its markup.
+    title: str
+    # The ways to type it, folded.
+    names: frozenset[str]
+
+
+class Section(NamedTuple):
+    """From its heading's line up to the next heading of the same or a higher level."""
+
+    start: int
+    end: int
+    # From the outermost heading down to its own.
+    headings: tuple[Heading, ...]
+
+    @property
+    def path(self) -> str:
+        return " > ".join(heading.title for heading in self.headings).strip()
+
+
+def outline(lines: list[str]) -> list[Section]:
+    sections: list[Section] = []
+    open_ones: list[int] = []
+    for start, heading in _headings(lines):
+        while open_ones and sections[open_ones[-1]].headings[-1].level >= heading.level:
+            ended = open_ones.pop()
+            sections[ended] = sections[ended]._replace(end=start)
+        above = sections[open_ones[-1]].headings if open_ones else ()
+        open_ones.append(len(sections))
+        sections.append(Section(start, len(lines), (*above, heading)))
+    return sections
+
+
+def find(sections: list[Section], typed: str, doc: str) -> Section:
+    """The one section that a heading path picks. Headings above it may be left out."""
+    found = matching(sections, typed)
+    if len(found) == 1:
+        return found[0]
+    name = one_line(typed, 200)
+    if found:
+        raise Problem(
+            "ambiguous_section",
+            f"`{name}` matches {len(found)} headings in {doc}. Give one of:{_choices(sections, found)}",
+        )
+    near = suggestion(name, [section.headings[-1].title for section in sections])
+    has = f"{near} It has:{_choices(sections, sections)}" if sections else " It has no headings."
+    raise Problem("no_section", f"{doc} has no section `{name}`.{has}")
+
+
+def matching(sections: list[Section], typed: str) -> list[Section]:
+    if on_line := _ON_LINE.fullmatch(typed.strip()):
+        there = [section for section in sections if section.start + 1 == int(on_line[2])]
+        if found := _named(there, on_line[1]):
+            return found
+    return _named(sections, typed)
+
+
+def _named(sections: list[Section], typed: str) -> list[Section]:
+    wanted = _folded(typed)
+    return [section for section in sections if _picks(wanted, section.headings)]
+
+
+def _picks(wanted: str, headings: tuple[Heading, ...]) -> bool:
+    """Matched from the right, and not split at `>`, which a title may hold."""
+    for name in headings[-1].names:
+        if wanted == name:
+            return True
+        if wanted.endswith(f">{name}"):
+            rest = wanted.removesuffix(f">{name}")
+            if any(_picks(rest, headings[:depth]) for depth in range(1, len(headings))):
+                return True
+    return False
+
+
+def _choices(sections: list[Section], offered: list[Section]) -> str:
+    """Each picks its section. Where the whole path would not, the heading's line is added."""
+    shown = [
+        f"{each.path}" if matching(sections, each.path) == [each] else f"{each.path} @{each.start + 1}"
+        for each in offered[:_MOST_CHOICES]
+    ]
+    more = len(offered) - len(shown)
+    return "".join(f"\n  {choice}" for choice in [*shown, *[f"… and {more} more"] * bool(more)])
+
+
+def _folded(text: str) -> str:
+    parts = normalize("NFKC", text).casefold().replace("›", ">").split(">")
+    return ">".join(" ".join(part.split()) for part in parts)
+
+
+def _headings(lines: list[str]) -> Iterator[tuple[int, Heading]]:
+    """Those inside a quote or a list start no section."""
+    skipped = _front_matter_length(lines)
+    tokens = _parser(inline=False).parse("\n".join(lines[skipped:]))
+    for at, token in enumerate(tokens):
+        if token.type == "heading_open" and token.level == 0 and token.map:
+            level, source = int(token.tag[1]), one_line(tokens[at + 1].content, _LONGEST_TITLE)
+            title = _without_markup(source)
+            names = (title, source, f"{'#' * level} {source}")
+            yield skipped + token.map[0], Heading(level, title, frozenset(map(_folded, names)))
+
+
+def _without_markup(source: str) -> str:
+    pieces = _parser(inline=True).parseInline(source)[0].children or []
+    return one_line("".join(piece.content for piece in pieces if piece.type != "html_inline")) or source
+
+
+def _front_matter_length(lines: list[str]) -> int:
+    """Its closing `---` would otherwise underline a heading."""
+    if len(lines) < 3 or lines[0].rstrip() != "---":
+        return 0
+    end = next((at for at in range(1, len(lines)) if lines[at].rstrip() in ("---", "...")), 0)
+    first = next((line for line in lines[1:end] if line.strip() and not line.startswith("#")), "")
+    return end + 1 if _FRONT_MATTER_KEY.match(first) else 0
+
+
+@cache
+def _parser(*, inline: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark")
+    return parser if inline else parser.disable(["inline", "text_join"])
