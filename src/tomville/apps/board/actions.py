@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from tomville.actions.context import Context
 from tomville.actions.declare import action
-from tomville.apps.board import checking, labels, sending
+from tomville.apps.board import branches, checking, labels, sending
 from tomville.apps.tasks import board, mirroring, source
 from tomville.base import clock
 from tomville.base.errors import Problem
@@ -144,3 +144,23 @@ def make_labels(ctx: Context) -> dict[str, Any]:
     """
     github = _github(ctx)
     return {"repo": github.repo, "made": labels.make_missing(ctx, github)}
+
+
+def _branches_text(found: list[branches.Branch]) -> str:
+    return "\n".join(
+        "\n  ".join([f"{each['branch']}  {branches.size_text(each)}", *branches.shared_lines(each)])
+        for each in found
+    )
+
+
+@action("board branches", text=_branches_text, examples=("tmv board branches",))
+def list_branches(ctx: Context) -> list[branches.Branch]:
+    """Show the size of each agent's unmerged work, and the files that two of them have changed.
+
+    Sizes are of what is committed. A file counts as changed even if it is not committed yet.
+    """
+    ctx.require_ville()
+    found = branches.of_team(ctx)
+    if not found and not ctx.dialogue.as_json:
+        ctx.dialogue.tell("No agent has a branch of its own.")
+    return found

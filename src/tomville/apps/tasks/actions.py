@@ -138,7 +138,9 @@ def list_cards(
         agent, _priority(priority) if priority else None, blocked or status == words.BLOCKED, ready, search
     )
     with mirroring.in_step(ctx, writes=False):
-        tasks = limited(ctx, limit, lambda count: board.matching(ctx.store, columns, count, only), "cards")
+        tasks = limited(
+            ctx, limit, lambda count: board.most_urgent(ctx.store, columns, count, agent, only), "cards"
+        )
     if not tasks:
         # Only now, because an agent that has left the team may still have cards.
         if agent and agent != board.NOBODY:

@@ -119,16 +119,14 @@ def position_of(store: Store, task: Row, only: Filter) -> int:
     return int(store.value(query, task["column"], task["rank"], task["number"], *values))
 
 
-def matching(store: Store, columns: tuple[str, ...], count: int, only: Filter) -> list[Row]:
+def most_urgent(
+    store: Store, columns: tuple[str, ...], count: int, agent: str | None = None, only: Filter = ANY
+) -> list[Row]:
     """Up to `count` tasks, column by column."""
     tasks: list[Row] = []
     for column in columns:
-        tasks += in_column(store, column, count - len(tasks), only)
+        tasks += in_column(store, column, count - len(tasks), only._replace(agent=agent))
     return tasks
-
-
-def most_urgent(store: Store, columns: tuple[str, ...], count: int, agent: str | None = None) -> list[Row]:
-    return matching(store, columns, count, Filter(agent))
 
 
 def best_ready(store: Store, agent: str) -> Row | None:
@@ -169,12 +167,14 @@ def column_sizes(store: Store) -> dict[str, int]:
     return {column: sizes[column] for column in COLUMNS}
 
 
-def dependencies_of(store: Store, task: Row) -> list[Row]:
-    return store.rows(f"{_WHOLE} JOIN task_dependencies ON number = needs WHERE task = ?", task["number"])
+def dependencies_of(store: Store, task: Row, count: int = -1) -> list[Row]:
+    query = f"{_WHOLE} JOIN task_dependencies ON number = needs WHERE task = ? LIMIT ?"
+    return store.rows(query, task["number"], count)
 
 
-def dependants_of(store: Store, task: Row) -> list[Row]:
-    return store.rows(f"{_WHOLE} JOIN task_dependencies ON number = task WHERE needs = ?", task["number"])
+def dependants_of(store: Store, task: Row, count: int = -1) -> list[Row]:
+    query = f"{_WHOLE} JOIN task_dependencies ON number = task WHERE needs = ? LIMIT ?"
+    return store.rows(query, task["number"], count)
 
 
 def notes_of(store: Store, task: Row, count: int) -> list[dict[str, str]]:
