@@ -40,6 +40,11 @@ def test_the_listed_emoji_are_the_drawn_ones_and_two_cells_wide(tmp_path):
     assert {(cell_len(emoji), width(emoji)) for emoji in portraits} == {(2, 2)}
 
 
+def test_two_cells_stand_for_a_pet_in_each_style(tmp_path):
+    faces = [Wardrobe(tmp_path).tiny("fox", style) for style in STYLES]
+    assert faces == [(Run(0, 0, "🦊", AGENT),), (Run(0, 0, "><", AGENT),), (Run(0, 0, "▙▟", "#ff7a33"),)]
+
+
 def test_default_pets_start_over_after_the_last():
     assert [default_pet(position) for position in (0, 1, 8)] == ["cat", "dog", "cat"]
 

@@ -41,13 +41,6 @@ class Sprite(NamedTuple):
     poses: Mapping[str, tuple[Frame, ...]]
     palette: Mapping[str, str]
 
-    @property
-    def frames(self) -> tuple[Frame, ...]:
-        return tuple(
-            tuple(run._replace(colour=None) if run.colour == AGENT else run for run in frame)  # type: ignore[arg-type]
-            for frame in self.loop("walking")
-        )
-
     def has(self, pose: str) -> bool:
         return pose in self.poses
 

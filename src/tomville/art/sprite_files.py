@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from tomville.art.frames import AGENT, POSES, Frame, Pixels, Sprite, frame_of, joined, quarters_of
-from tomville.art.frames import Run as Run
+from tomville.art.frames import AGENT, POSES, Frame, Pixels, Run, Sprite, frame_of, joined, quarters_of
 from tomville.art.mistakes import Mistake, Mistakes
 from tomville.art.sprite_text import UNNAMED, Block, Line, Parts, parts_of
 from tomville.art.widths import COVERED, cells

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from tomville.art.avatars import Avatar
+from tomville.art.colours import brightness
 from tomville.art.frames import AGENT, Frame, Run, Sprite
 from tomville.art.mistakes import Mistake, Mistakes, read_text
 from tomville.art.pets import AVATAR, PETS, default_pet, is_dna, portrait
@@ -83,7 +84,9 @@ class Wardrobe:
         face = "".join(run.text for run in frame if run.y == 0).replace(" ", "")
         if style == "ascii":
             return (Run(0, 0, face[0] + face[-1] if face and face.isascii() else "oo", AGENT),)
-        colours = Counter(run.colour for run in frame for _ in run.text)
+        # White would vanish in a light theme, and black in a dark one.
+        inks = (ink for run in frame for ink in (run.colour, run.ground) * len(run.text))
+        colours = Counter(ink for ink in inks if ink and ink != AGENT and 0.2 < brightness(ink) < 0.9)
         return (Run(0, 0, "▙▟", max(colours, key=colours.__getitem__, default=AGENT)),)
 
     def _find(self, pet: str, style: str, small: bool) -> Sprite:

@@ -75,7 +75,7 @@ def test_a_terminal_gets_a_preview_of_each_theme(sandbox):
 def test_new_previews_and_saves_the_pets_the_style_and_the_theme():
     answers = {
         "'s pet": ["avatar", "A000000"],
-        "style": ["pixels", "Blocks"],
+        "style": ["pixels", "Emoji"],
         "theme": ["Day"],
         "Start": ["n"],
     }
@@ -84,4 +84,4 @@ def test_new_previews_and_saves_the_pets_the_style_and_the_theme():
     assert all(words in person.told for words in ("panda", "▀", "Choose one of: emoji, ascii, blocks"))
     first, second, _ = data("status")["agents"]
     assert (first["sprite"], second["sprite"]) == (dna_of(first["name"]), "a000000")
-    assert [data("config", "get", key)["value"] for key in ("style", "theme")] == ["blocks", "day"]
+    assert [data("config", "get", key)["value"] for key in ("style", "theme")] == ["emoji", "day"]

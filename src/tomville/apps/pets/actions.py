@@ -24,7 +24,7 @@ _USUAL_FPS = 5
     "pets list",
     text=gallery.list_text,
     art=gallery.list_art,
-    examples=("tmv pets list", "tmv pets list --style blocks"),
+    examples=("tmv pets list", "tmv pets list --style ascii"),
 )
 def list_pets(ctx: Context, *, style: Style = None, fps: Fps = None) -> Result:
     """Show every pet, built in and your own."""
@@ -51,7 +51,7 @@ def list_pets(ctx: Context, *, style: Style = None, fps: Fps = None) -> Result:
     "pets show",
     text=gallery.pet_text,
     art=gallery.pet_art,
-    examples=("tmv pets show fox", "tmv pets show cat --style blocks --fps 10"),
+    examples=("tmv pets show fox", "tmv pets show cat --style emoji --fps 10"),
 )
 def show(
     ctx: Context,
