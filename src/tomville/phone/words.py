@@ -3,7 +3,7 @@
 from typing import Any
 
 from tomville.apps.messages.mailbox import Message
-from tomville.art.pets import PETS
+from tomville.art.pets import portrait
 from tomville.base import clock
 from tomville.base.text import counted, one_line
 from tomville.phone import markdown, pages
@@ -58,7 +58,7 @@ def status(snapshot: dict[str, Any]) -> list[Note]:
         age = f" {clock.age(agent['since'])}" if agent["since"] else ""
         card = cards.get(agent["task"])
         task = f"\n      {card['id']} {one_line(card['title'], 60)}" if card else ""
-        body += [(f"{PETS.get(agent['sprite'], '🐾')} ", ""), (agent["name"], "bold")]
+        body += [(f"{portrait(agent['sprite'])} ", ""), (agent["name"], "bold")]
         body.append((f" · {agent['role']} · {state}{age}{task}\n", ""))
     lines = [" · ".join(f"{column.title()} {size}" for column, size in snapshot["columns"].items())]
     if waiting := len(snapshot["needs_you"]):

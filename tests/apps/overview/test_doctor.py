@@ -35,7 +35,7 @@ def cure(sandbox, words):
 
 
 def test_a_bare_machine_has_only_warnings_each_with_its_fix(sandbox):
-    done = sandbox.tmv("doctor", "--json", env={"PATH": str(sandbox.bin)})
+    done = sandbox.tmv("doctor", "--json", env={"PATH": str(sandbox.bin), "TOMVILLE_STYLE": "emoji"})
     fixes = [each["fix"] for each in json.loads(done.stdout)["checks"] if each["level"] != "ok"]
     expected = (
         "tmv setup calibration",

@@ -138,6 +138,7 @@ def test_every_answer_is_saved_and_a_wrong_one_is_asked_again(sandbox):
             "address": ["a@example.com, b@example.com", ""],
             "boss's pet": ["unicorn", "Dog"],
             "bars": ["n"],
+            "pets' style": ["emoji", "ASCII"],
         }
     )
     person.runs("new")

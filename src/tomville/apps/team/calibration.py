@@ -6,11 +6,15 @@ from tomville.actions.context import Context
 from tomville.art.pets import PETS
 
 
+def ask_whether_emoji_fit(ctx: Context) -> bool:
+    ctx.dialogue.tell("  |" + "..|" * len(PETS) + "\n  |" + "".join(f"{emoji}|" for emoji in PETS.values()))
+    return ctx.dialogue.confirm("Do the bars line up?", default=ctx.settings["style"] != "ascii")
+
+
 def ask_style(ctx: Context) -> str:
     """The pets' style that suits the font. Enter keeps the present one."""
     style: str = ctx.settings["style"]
-    ctx.dialogue.tell("  |" + "..|" * len(PETS) + "\n  |" + "".join(f"{emoji}|" for emoji in PETS.values()))
-    lines_up = ctx.dialogue.confirm("Do the bars line up?", default=style != "ascii")
+    lines_up = ask_whether_emoji_fit(ctx)
     if style not in ("emoji", "ascii"):
         return style
     return "emoji" if lines_up else "ascii"

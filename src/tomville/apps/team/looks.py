@@ -32,9 +32,11 @@ def ask_pets(ctx: Context, team: list[Member]) -> list[Member]:
 
 def ask_looks(ctx: Context) -> dict[str, str]:
     """The settings to save. A style is always among them, since that marks the font as checked."""
-    wardrobe, suited = shelf.wardrobe(), calibration.ask_style(ctx)
-    _show_pets(ctx, {style: wardrobe.sprite(default_pet(0), style) for style in STYLES})
-    style = _choose(ctx, "The pets' style:", suited, STYLES)
+    wardrobe, emoji_fit = shelf.wardrobe(), calibration.ask_whether_emoji_fit(ctx)
+    styles = [style for style in STYLES if emoji_fit or style != "emoji"]
+    suited = ctx.settings["style"] if ctx.settings["style"] in styles else "ascii"
+    _show_pets(ctx, {style: wardrobe.sprite(default_pet(0), style) for style in styles})
+    style = _choose(ctx, "The pets' style:", suited, styles)
     themes = {name: load_theme(name) for name in theme_names() if not fault_of(name)}
     if (depth := terminal_depth()) != "none":
         _show(ctx, theme_preview(list(themes.values()), wardrobe, style, depth, playing.columns()))
