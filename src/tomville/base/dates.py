@@ -43,6 +43,7 @@ _TIMES = (
 class Reading(NamedTuple):
     # With its offset from UTC.
     moment: datetime
+    has_day: bool
     has_time: bool
     # The zone that the text itself names, if any.
     zone_name: str
@@ -128,22 +129,20 @@ def _read(typed: str, zone_name: str, day_at: time, now: float) -> Reading:
     words = typed.lower().removesuffix(" from now")
     span = 0 if words == "now" else seconds_in(re.sub(r"^(in |\+)| ago$", "", words))
     if span is not None:
-        return Reading(
-            in_zone(int(now - span if words.endswith(" ago") else now + span), zone_name), True, ""
-        )
+        moment = in_zone(int(now - span if words.endswith(" ago") else now + span), zone_name)
+        return Reading(moment, True, True, "")
     words = re.sub(r"^(\d{4})-?(\d\d)-?(\d\d)t(\d\d):?(\d\d)(?::?(\d\d))?", _spaced, words)
     words = re.sub(r"(?<=:\d\d:\d\d)[.,]\d+", "", words)
     words, mark = _take_zone(words)
     named = full_zone_name(mark.upper() if mark == "utc" else mark) if "/" in mark or mark == "utc" else ""
     zone_name = named or zone_name
-    here = in_zone(now, zone_name).replace(tzinfo=None)
-    if mark[:1] in ("+", "-"):
-        here = datetime.fromtimestamp(now, datetime.strptime(mark, "%z").tzinfo).replace(tzinfo=None)
+    offset = datetime.strptime(mark, "%z").tzinfo if mark[:1] in ("+", "-") else None
+    here = datetime.fromtimestamp(now, offset or zone_of(zone_name))
     words, at = _take_time(typed, words)
-    wall = datetime.combine(_day(typed, words, at, here), day_at if at is None else at)
-    if mark[:1] in ("+", "-"):
-        return Reading(datetime.fromisoformat(wall.isoformat() + mark), at is not None, "")
-    return Reading(_placed(typed, wall, zone_name, "" if named else mark), at is not None, named)
+    parts = [part for part in words.replace(",", " ").split() if part not in ("at", "on", "the", "by", "@")]
+    wall = datetime.combine(_day(typed, parts, at, here), day_at if at is None else at)
+    moment = wall.replace(tzinfo=offset) if offset else _placed(typed, wall, zone_name, "" if named else mark)
+    return Reading(moment, bool(parts), at is not None, named)
 
 
 def _spaced(iso: re.Match[str]) -> str:
@@ -180,11 +179,9 @@ def _take_time(typed: str, words: str) -> tuple[str, time | None]:
     return words[: found.start()] + words[found.end() :], time(hour, minute, second)
 
 
-def _day(typed: str, words: str, at: time | None, here: datetime) -> date:
+def _day(typed: str, parts: list[str], at: time | None, here: datetime) -> date:
     """With no year, no date or no day at all, it is the next such one."""
-    today = here.date()
-    parts = [part for part in words.replace(",", " ").split() if part not in ("at", "on", "the", "by", "@")]
-    words = " ".join(parts)
+    today, words = here.date(), " ".join(parts)
     # The minute that has just begun has not passed.
     is_past = at is not None and at < here.time().replace(second=0, microsecond=0)
     if not parts and at is not None:

@@ -23,7 +23,7 @@ def schedule(
 ) -> Scheduled:
     """Both ends are in their stored form, and `at` and `every` are as typed."""
     now = clock.now()
-    when, _ = timing.typed(ctx.settings["timezone"], None, at, every)
+    when = timing.require_occurrence(timing.typed(ctx.settings["timezone"], None, at, every)[0])
     if not at and not when.rule:
         raise WrongUsage("Say when to send it, like `--at 17:00` or `--every 30m`.")
     # With only `--every 1d`, the first is a day from now.
@@ -38,6 +38,8 @@ def schedule(
         number = ctx.store.insert("scheduled_messages", **ends, **when.columns(), next=first, text=text)
         message = as_scheduled(ctx, find(ctx, f"S{number}"))
         _announce(ctx, "schedule.created", message)
+    if remark := timing.remark_on(when):
+        ctx.dialogue.tell(remark)
     if ctx.by_owner:
         ctx.start_keeper()
     return message
@@ -92,7 +94,7 @@ def as_scheduled(ctx: Context, row: Row) -> Scheduled:
     }
     with suppress(Problem, ValueError, TypeError, OverflowError):
         when, first = timing.stored(row), clock.stamp(clock.seconds_of(row["next"]))
-        every = timing.described(when).removeprefix("every ") if when.rule else None
+        every = timing.every_of(when)
         return message | {"state": "scheduled", "next": first, "every": every, "timezone": when.zone}
     return message
 

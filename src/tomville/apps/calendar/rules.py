@@ -8,7 +8,7 @@ from tomville.base import dates
 from tomville.base.errors import WrongUsage
 from tomville.base.text import counted, one_line
 
-END_OF_DAY = time(23, 59, 59)
+START_OF_DAY, END_OF_DAY = time(), time(23, 59, 59)
 DAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 
 _LONGEST = 200

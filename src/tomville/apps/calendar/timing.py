@@ -1,7 +1,7 @@
 """When an event or a scheduled message happens."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from itertools import count, takewhile
 from typing import Any, NamedTuple
 
@@ -59,8 +59,19 @@ class Timing(NamedTuple):
         wall = next(self._by_the_calendar(), None)
         if wall is None or (self.until is not None and self._placed(wall) > self.until):
             return None
-        offset = dates.in_zone(self._placed(wall), self.zone).tzinfo
-        return self._replace(start=wall.replace(tzinfo=offset))
+        return self.starting(wall)
+
+    def starting(self, wall: datetime) -> "Timing":
+        """The same, from when the clocks of its zone show that."""
+        start = wall.replace(tzinfo=dates.zone_of(self.zone))
+        return self._replace(start=start if start.tzinfo else start.astimezone())
+
+    def on(self, day: date) -> float:
+        """Its time of day, on that day."""
+        return self._placed(datetime.combine(day, self.start.time()))
+
+    def day_of(self, moment: float) -> date:
+        return dates.in_zone(moment, self.zone).date()
 
     def _from_before(self, near: float) -> Iterator[float]:
         if not self.rule:
@@ -108,15 +119,15 @@ def stored(row: Row) -> Timing:
 def typed(usual_zone: str, zone: str | None, at: str | None, every: str | None) -> tuple[Timing, bool]:
     """From what people type, with whether that has a time of day. `zone` outranks one that `at` names."""
     repeat = rules.read(every or "")
-    if at and repeat.at:
+    if at and repeat.at and dates.read(at, zone or usual_zone).has_time:
         raise WrongUsage(f"There are two times here: `{at}`, and `{repeat.at}` in `{every}`. Give one.")
-    reading = dates.read(at or repeat.at or "now", zone or usual_zone)
+    reading = dates.read(f"{at or ''} {repeat.at}".strip() or "now", zone or usual_zone)
     zone = dates.full_zone_name(zone or reading.zone_name or usual_zone)
     start = reading.moment.timestamp()
     if not at and not repeat.at:
         start += rules.interval_seconds(repeat.rule)
     timing = Timing(dates.in_zone(start, zone), zone, repeat.rule, until_of(repeat.until, zone))
-    return require_occurrence(timing), reading.has_time
+    return timing, reading.has_time
 
 
 def until_of(text: str, zone: str) -> float | None:
@@ -135,3 +146,15 @@ def require_occurrence(timing: Timing) -> Timing:
 def described(timing: Timing) -> str:
     until = "" if timing.until is None else f" until {dates.in_zone(timing.until, timing.zone):%Y-%m-%d}"
     return rules.described(timing.rule) + until
+
+
+def every_of(timing: Timing) -> str | None:
+    """What follows the word "every": `30 minutes`, `weekday`. None if it happens once."""
+    return described(timing).removeprefix("every ") if timing.rule else None
+
+
+def remark_on(timing: Timing) -> str:
+    """What its maker may not expect."""
+    if timing.rule.startswith("FREQ=MONTHLY") and "BY" not in timing.rule and timing.start.day > 28:
+        return f"A month with no day {timing.start.day} is passed over. `last day of the month` never is."
+    return ""
