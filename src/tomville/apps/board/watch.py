@@ -58,13 +58,16 @@ class _Watcher:
         self._ctx, self._limit = ctx, limit
         self._name = f"watch:{ctx.caller}"
         place = ctx.store.value("SELECT position FROM cursors WHERE name = ?", self._name)
+        # Other apps have changes to report too.
+        self._others = registry.provided("watching", "WATCHED")
+        if place is None and not ctx.dry_run:
+            for other in self._others:
+                other.look(ctx)
         self._seq = journal.last_seq(ctx.store) if place is None else int(place)
         # Until the mirror has been read once, what comes from it is the baseline.
         self._is_settling = place is None
         self._asked = 0.0
         self._told: object = None
-        # Other apps have changes to report too.
-        self._others = registry.provided("watching", "WATCHED")
 
     def begin(self) -> None:
         if source.kind(self._ctx) == source.GITHUB:

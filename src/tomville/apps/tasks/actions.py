@@ -145,7 +145,7 @@ def list_cards(
         # Only now, because an agent that has left the team may still have cards.
         if agent and agent != board.NOBODY:
             _holder(ctx, agent)
-        if not ctx.dialogue.as_json:
+        if not ctx.dialogue.as_json and not mirroring.remarks(ctx):
             ctx.dialogue.tell(
                 "No such tasks." if column or any(only) else 'No tasks. Add one: tmv task new "TITLE"'
             )

@@ -6,6 +6,14 @@ from tomville.base.text import aligned, one_line
 from tomville.boards.words import COLUMNS, PRIORITIES
 
 
+def when(stamp: str) -> str:
+    """An agent can have written anything there."""
+    try:
+        return clock.local(stamp)
+    except (ValueError, OverflowError):
+        return "?"
+
+
 def remarks(card: Card) -> list[str]:
     """Whatever sets a card apart from a plain one."""
     if card["column"] == "done":
@@ -14,7 +22,7 @@ def remarks(card: Card) -> list[str]:
         card["priority"]: card["priority"] != "normal",
         f"blocked: {one_line(card['blocked'] or '', 80)}": card["blocked"],
         f"waits on {', '.join(card['waits_on'])}": card["waits_on"],
-        f"due {card['due'] and clock.local(card['due'])}": card["due"],
+        f"due {card['due'] and when(card['due'])}": card["due"],
         f"round {card['rounds']}": card["rounds"] > 1,
         "outside author": card["outside"],
     }
@@ -42,7 +50,7 @@ def details_text(card: Card) -> str:
         card["needed_by"] and f"Needed by: {', '.join(card['needed_by'])}",
         card["body"].replace("\n", "\n  "),
         *(
-            f"{clock.local(note['time'])} {note['from']}: " + note["text"].replace("\n", "\n    ")
+            f"{when(note['time'])} {note['from']}: " + note["text"].replace("\n", "\n    ")
             for note in card["notes"]
         ),
     ]
