@@ -191,7 +191,7 @@ def test_a_message_that_the_pane_refused_at_the_last_moment_is_tried_again(sandb
     assert sum("just as you scroll" in heard for heard in ann.heard) == 1
 
 
-def test_mail_that_codex_would_not_queue_stays_queued(sandbox):
+def test_mail_that_codex_would_not_take_without_keys_stays_queued(sandbox):
     codex = sandbox.install("codex", "echo no such thread >&2; exit 1")
     with closing(scratch(sandbox.project, "[agents.codex]")) as ctx:
         seats.save(ctx.ville, seats.Seat("codex", "codex", conversation="talk", program=str(codex)))
@@ -203,6 +203,11 @@ def test_mail_that_codex_would_not_queue_stays_queued(sandbox):
         assert mailbox.find(ctx, 1)["state"] == "queued"
 
         sandbox.install("codex", "true")
+        presence.set_status(ctx, "codex", "idle", "hook")
+        Courier("codex").attempt(ctx)
+        assert mailbox.find(ctx, 1)["reason"].endswith("its last turn was interrupted")
+
+        presence.set_status(ctx, "codex", "done", "hook")
         Courier("codex").attempt(ctx)
         assert mailbox.find(ctx, 1)["state"] == "unconfirmed"
 

@@ -44,7 +44,7 @@ class Courier:
             if not agent or not keyless.may_take_mail(agent):
                 return
             if obstacle := self._obstacle(ctx, agent, seat):
-                self._go_round(ctx, seat, obstacle)
+                self._go_round(ctx, agent, seat, obstacle)
                 return
             rows, text = _claim_next(ctx, agent)
             if rows and seat.pane and not typist.type_message(ctx, seat, seat.pane, rows[0]["number"], text):
@@ -77,7 +77,14 @@ class Courier:
             return _Obstacle(f"{name} has a sub-agent running", keyless=True)
         return _Obstacle(f"{name} is working") if reading.state == "working" else None
 
-    def _go_round(self, ctx: Context, seat: Seat, obstacle: _Obstacle) -> None:
+    def _go_round(self, ctx: Context, agent: Row, seat: Seat, obstacle: _Obstacle) -> None:
+        # A hook leaves Codex idle only after Esc, and it then ignores its queue until it is prompted.
+        if (
+            obstacle.keyless
+            and seat.kind == "codex"
+            and (agent["status"], agent["source"]) == ("idle", "hook")
+        ):
+            obstacle = _Obstacle(f"{obstacle.reason}, and its last turn was interrupted")
         if obstacle.keyless and seat.kind == "codex" and seat.program and seat.conversation:
             rows, text = keyless.claim(ctx, self.name)
             try:
