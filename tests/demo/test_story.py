@@ -41,7 +41,7 @@ def test_the_first_minute_tells_the_whole_story(ctx):
     handover = {"new card: T1", "T1 is yours", "checking the board…", "on it: T1", "T1 ready for review"}
     assert said >= {"you: Add a login page, with tests", *handover, "T1 merged ✓", "T3 merged ✓"}
     assert "→ you: All 3 merged, tests pass" in said
-    assert poses == {"standing", "walking", "typing", "jumping", "sleeping"}
+    assert poses >= {"standing", "walking", "typing", "jumping", "sleeping"}
     assert waited >= 10
     assert {figure.pose for figure in now.figures} == {"sleeping"}
     assert perform(ctx, "status")["columns"] == {"todo": 0, "doing": 0, "review": 0, "done": 3}

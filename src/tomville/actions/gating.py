@@ -6,7 +6,9 @@ from tomville.actions.context import Context
 from tomville.base.errors import Problem
 
 # Each command word that can be turned off, and its app.
-APP_OF = {"task": "tasks", "board": "tasks", "doc": "docs", "calendar": "calendar"}
+APP_OF = {"task": "tasks", "board": "tasks", "doc": "docs"} | {
+    word: word for word in ("calendar", "email", "browser", "skills")
+}
 APPS = tuple(dict.fromkeys(APP_OF.values()))
 
 

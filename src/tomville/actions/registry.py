@@ -53,6 +53,9 @@ APPS = (
         {"calendar": "actions", "scheduler": "scheduler", "scheduled": "scheduled"},
         ("009_calendar.sql",),
     ),
+    App("email", "Reach out", {"email": "actions", "report": "report"}, ("010_email.sql",)),
+    App("browser", "Reach out", {"browser": "actions"}, ("011_browser.sql",)),
+    App("skills", "Reach out", {"skills": "actions"}),
     App("pets", "Dress up", {"pets": "actions", "avatar": "avatar", "theme": "themes"}),
     App(
         "system",
@@ -85,6 +88,7 @@ ALIASES = {
 EVERYDAY_COMMANDS = (
     *("task", "send", "message", "inbox", "conversation", "channel", "status", "schema"),
     *("watch", "brief", "org-chart", "doc", "scheduled", "calendar list", "calendar show"),
+    *("skills list",),
 )
 
 COMMANDS = {

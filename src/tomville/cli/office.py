@@ -10,6 +10,7 @@ from pathlib import Path
 from tomville.actions.context import Context, scratch
 from tomville.actions.perform import perform
 from tomville.apps.system import fitting
+from tomville.apps.tasks import choosing
 from tomville.base import background
 from tomville.base.errors import Problem
 from tomville.base.files import read_record, write_record
@@ -40,7 +41,7 @@ def start(ctx: Context, output: Output, *, demo: bool) -> int:
     if demo:
         _play_demo(ctx)
     else:
-        with background.register_viewer(ctx.ville) or nullcontext():
+        with choosing.options_in_force(ctx), background.register_viewer(ctx.ville) or nullcontext():
             for_keeper = {key: value for key, value in ctx.options.items() if key == "poll_seconds"}
             if for_keeper != read_record(background.keeper_options(ctx.ville)):
                 write_record(background.keeper_options(ctx.ville), for_keeper)
@@ -60,11 +61,13 @@ def _show(ctx: Context) -> None:
 def _play_demo(user: Context) -> None:
     from tomville.demo import script
 
+    # The demo's cards must never reach a real board.
+    own_options = {key: value for key, value in user.options.items() if not key.startswith("board.")}
     with (
         tempfile.TemporaryDirectory(prefix="tomville-demo-") as folder,
         closing(scratch(Path(folder), script.ville_toml(user.options.get("team.shape", "lead")))) as ctx,
     ):
-        ctx.options = {key: user.settings[key] for key in _LOOKS} | dict(user.options)
+        ctx.options = {key: user.settings[key] for key in _LOOKS} | own_options
         ctx.refresh_settings()
         ctx.store.changed()
         stop = threading.Event()

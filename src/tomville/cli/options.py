@@ -34,6 +34,8 @@ OFFICE = (
     Option(("--layout",), "LAYOUT", "auto, landscape or portrait"),
     Option(("--pet",), "AGENT=PET", "One agent's pet; repeat it for more"),
     Option(("--team",), "SHAPE", "The team's shape"),
+    Option(("--board",), "SOURCE", "github, tasks-md, local or a .md file, while the office is open"),
+    Option(("--board-check",), "SEC", "How often GitHub is checked"),
     Option(("--poll",), "SEC", "How often busy agents' panes are looked at"),
     Option(("--still",), "", "No animation"),
 )
@@ -45,6 +47,8 @@ SETTING_OF = {
     "theme": "theme",
     "layout": "layout",
     "team": "team.shape",
+    "board": "board.source",
+    "board_check": "board.check_seconds",
     "poll": "poll_seconds",
     "still": "still",
 }

@@ -101,6 +101,9 @@ SETTINGS = {
     "apps.tasks": Setting(True, "The board. Off, no agent and no screen has it.", of_ville=True),
     "apps.docs": Setting(True, "Shared docs.", of_ville=True),
     "apps.calendar": Setting(True, "The calendar.", of_ville=True),
+    "apps.email": Setting(True, "Email.", of_ville=True),
+    "apps.browser": Setting(True, "The shared browser.", of_ville=True),
+    "apps.skills": Setting(True, "Listing and installing skills.", of_ville=True),
     "docs.roots": Setting([".", "notes"], "The project's folders that hold docs.", of_ville=True),
     "docs.keep_versions": Setting(
         50, "Versions of each doc kept for diff and revert.", bounds=(2, 10000), of_ville=True

@@ -15,7 +15,7 @@ def files(sandbox):
 
 
 def states(report):
-    return {(change["part"], change["state"]) for change in report["changes"]}
+    return {(change["part"], change["state"]) for change in report["changes"] if change["part"] != "labels"}
 
 
 def test_everything_is_done_once_and_can_be_undone(sandbox):

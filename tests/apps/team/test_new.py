@@ -237,6 +237,7 @@ def test_pressing_enter_throughout_in_a_terminal_starts_the_team(sandbox, fake_a
     pane = sandbox.open_pane("tmv", "new", "--agent", "boss=claude")
     for question in (
         "ville's name",
+        "The board",
         "bars line up",
         "pets' style",
         "The theme",

@@ -8,6 +8,7 @@ from tomville.actions.declare import action
 from tomville.apps.agents import identities, roster, shapes
 from tomville.apps.messages import addresses, mailbox
 from tomville.apps.overview.brief_text import brief_text
+from tomville.apps.tasks import board, mirroring
 from tomville.base.text import one_line
 
 Brief = dict[str, Any]
@@ -20,6 +21,8 @@ _TITLE_BYTES = 60
 def brief(ctx: Context, *, full: Annotated[bool, "Begin with your soul and the team rules"] = False) -> Brief:
     """Say who you are and what waits for you, in about 2 kB."""
     me, apps = ctx.caller, gating.apps_of(ctx, ctx.caller)
+    if "tasks" in apps:
+        mirroring.catch_up(ctx)
     with ctx.store.transaction(writes=False):
         team = {agent["name"]: agent for agent in roster.team(ctx)}
         known = identities.of_team(ctx, list(team))[0]
@@ -78,8 +81,6 @@ def _teammates(me: str, team: dict[str, Any], known: dict[str, Any]) -> Brief:
 
 
 def _tasks(ctx: Context) -> Brief:
-    from tomville.apps.tasks import board
-
     def entry(task: Any) -> Brief:
         card = board.card_of(task)
         held = "blocked" if card["blocked"] else f"waits on {card['waits_on'][0]}" if card["waits_on"] else ""

@@ -5,6 +5,8 @@ from typing import Any
 from tomville.actions.context import Context
 from tomville.apps.agents import roster
 from tomville.apps.agents.roster import Agent
+from tomville.apps.browser import needs as browser
+from tomville.apps.email import needs as email
 from tomville.apps.messages import needs as mail
 from tomville.apps.requests import ledger
 from tomville.apps.tasks import board
@@ -26,9 +28,11 @@ def waiting(ctx: Context, agents: list[Agent]) -> list[Need]:
             if need["kind"] != "blocked" or need["agent"] not in explained
         ),
         *mail.needing_owner(ctx, agents),
+        *email.needing_owner(ctx),
+        *browser.needing_owner(ctx),
     ]
     for need in needs:
-        stops_work = need["kind"] != "message"
+        stops_work = need["kind"] not in ("message", "draft")
         need["holds_up"] = board.held_up_by(ctx.store, need["agent"]) if stops_work else 0
     return sorted(needs, key=lambda need: (-need["holds_up"], need["since"]))
 

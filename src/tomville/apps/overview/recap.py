@@ -55,6 +55,7 @@ def _recap_text(recap: Recap) -> str:
 @action(
     "recap",
     writes="store",
+    informs=True,
     text=_recap_text,
     examples=("tmv recap", "tmv recap --peek", "tmv recap --since 0"),
 )

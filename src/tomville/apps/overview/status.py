@@ -13,7 +13,7 @@ from tomville.apps.messages import mailbox
 from tomville.apps.overview import needs
 from tomville.apps.overview.status_text import open_tasks, status_text
 from tomville.apps.requests import ladder
-from tomville.apps.tasks import board
+from tomville.apps.tasks import board, mirroring, source
 from tomville.art.pets import AVATAR, PETS, default_pet
 from tomville.base import environment
 from tomville.base.errors import Problem
@@ -24,9 +24,6 @@ Snapshot = dict[str, Any]
 
 MOST_CARDS = 200
 _LONGEST_PAUSE = 86400
-
-# Tomville 0.2.0 gave these for each agent, and scripts may still read them.
-_HOST_KEYS = {"workspace_id": "", "focused": False, "title": ""}
 
 
 @action("status", text=status_text, examples=("tmv status", "tmv status --json", "tmv status --watch 5"))
@@ -63,8 +60,10 @@ def _snapshots(ctx: Context, only: str | None, interval: float) -> Iterator[Snap
 
 def _snapshot(ctx: Context, only: str | None) -> Snapshot:
     _catch_up(ctx)
+    mirroring.catch_up(ctx)
     store = ctx.store
     with store.transaction(writes=False):
+        health = mirroring.health(ctx)
         unread = mailbox.unread_counts(ctx)
         team = {agent["name"]: agent for agent in roster.team(ctx)}
         known, broken_souls = identities.of_team(ctx, list(team))
@@ -87,8 +86,10 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
             "columns": board.column_sizes(store),
             "mode": ladder.current(ctx.ville),
             "needs_you": [need for need in needs.waiting(ctx, agents) if only in (None, need["agent"])],
-            "offline_since": None,
-            "errors": troubles.current(store) + broken_souls,
+            "board": source.kind(ctx),
+            "check_seconds": source.setting(ctx, "board.check_seconds"),
+            "offline_since": health.offline_since,
+            "errors": troubles.current(store) + health.errors + broken_souls,
         }
 
 
@@ -113,7 +114,7 @@ def _catch_up(ctx: Context) -> None:
 
 def _extras(ctx: Context, name: str, dna: str) -> dict[str, Any]:
     card = board.card_in_hand(ctx.store, name)
-    return _HOST_KEYS | {
+    return {
         "task": card["id"] if card else None,
         "partner": shapes.partner_of(ctx, name),
         "branch": branch_of(name) if ctx.settings[f"agents.{name}.place"] == "worktree" else "",

@@ -18,6 +18,8 @@ def status_text(snapshot: dict[str, Any]) -> str:
     lines = [" · ".join([one_line(snapshot["name"], 100), *counts, f"mode {snapshot['mode']}"])]
     lines += aligned([_agent_row(agent, titles) for agent in agents], "  ")
     lines.append("  " + " · ".join(f"{column.title()} {size}" for column, size in columns.items()))
+    if snapshot["offline_since"]:
+        lines[-1] += f" · offline since {clock.local(snapshot['offline_since'])}"
     if agents and all(agent["presence"] == "stopped" for agent in agents):
         who = agents[0]["name"] if len(agents) == 1 else "The team"
         lines.append(f"{who} is down. `tmv up` starts it.")

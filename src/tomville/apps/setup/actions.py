@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from tomville.actions.context import Context
 from tomville.actions.declare import action
-from tomville.apps.setup import calibration, hooks, launcher, rules
+from tomville.apps.setup import calibration, hooks, labels, launcher, rules
 from tomville.apps.setup.changes import Part, Wishes
 from tomville.base.errors import WrongUsage
 from tomville.base.text import aligned, suggestion
@@ -16,6 +16,7 @@ PARTS = {
     "calibration": Part(calibration.install, calibration.remove),
     "rules": Part(rules.install, rules.remove),
     "hooks": Part(hooks.install, hooks.remove),
+    "labels": Part(labels.install, labels.remove),
     "launcher": Part(launcher.install, launcher.remove, is_standard=False),
 }
 # The part that each of these wishes is meant for.
@@ -51,7 +52,7 @@ def setup(
     theme: Annotated[str | None, "Save this theme"] = None,
     claude_settings: Annotated[str | None, "The hooks' file, if not .claude/settings.local.json"] = None,
 ) -> Report:
-    """Redo or undo the emoji check, the team rules, and hooks for a hand-started Claude Code.
+    """Redo or undo the emoji check, the team rules, hooks for a hand-started Claude Code, and labels.
 
     It is safe to run again, and changes nothing if it must refuse a file. `tmv setup launcher codex` writes
     ~/.local/bin/codex, which runs npm Codex's native binary so that herdr can detect it.

@@ -115,8 +115,23 @@ def _save(ctx: Context, file: Path, key: str, value: Any) -> None:
     else:
         writing.save(ctx.ville, file, {key: value})
         ctx.refresh_settings()
+        _follow_up(ctx, key)
     if ctx.settings.source(key) == "environment":
         ctx.dialogue.tell(f"{variable_for(key)} is set, and overrides this until you unset it.")
+
+
+def _follow_up(ctx: Context, key: str) -> None:
+    """Brings what is made from a setting into step with it."""
+    if not key.startswith(("board.", "team.", "apps.")) or not ctx.ville.exists():
+        return
+    from tomville.apps.tasks import mirroring, source
+    from tomville.apps.team import rule_files, rules
+
+    rule_files.renew(ctx.ville, rules.team_rules(ctx))
+    if key in ("board.source", "board.repo"):
+        mirroring.catch_up(ctx)
+        if source.kind(ctx) == source.GITHUB:
+            ctx.dialogue.tell("Tasks from before stay on this machine until: tmv board publish")
 
 
 @action(

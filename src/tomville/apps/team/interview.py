@@ -38,7 +38,9 @@ def ask_shape(ctx: Context, default: str) -> str:
 def ask_team(ctx: Context, shape: str) -> list[Member]:
     ctx.dialogue.tell(_PLACES)
     defaults = plan.default_team(ctx, shape)
-    count = int(_ask(ctx, "How many agents?", str(len(defaults)), lambda count: _check_count(shape, count)))
+    count = int(
+        ask_until_right(ctx, "How many agents?", str(len(defaults)), lambda count: _check_count(shape, count))
+    )
     team: list[Member] = []
     for position in range(count):
         default = defaults[min(position, len(defaults) - 1)]
@@ -51,7 +53,7 @@ def ask_team(ctx: Context, shape: str) -> list[Member]:
         "Add a secretary (Claude Haiku) to file cards and sum work up?", default=False
     ):
         question = f"  The one address that it may write to ({_NO_ADDRESS} for none):"
-        email = _ask(ctx, question, _git_email(ctx), _check_email)
+        email = ask_until_right(ctx, question, _git_email(ctx), _check_email)
         team.append(_SECRETARY._replace(email="" if email == _NO_ADDRESS else email))
     return looks.ask_pets(ctx, team)
 
@@ -89,7 +91,7 @@ def _ask_member(ctx: Context, title: str, default: Member, team: list[Member]) -
     kind = _ask_word(
         ctx, "  Its kind (claude, codex, gemini, ...):", kind_in_name(name) or default.kind, plan.check_kind
     )
-    model = _ask(
+    model = ask_until_right(
         ctx,
         "  Its model (empty for the CLI's default):",
         "",
@@ -101,10 +103,10 @@ def _ask_member(ctx: Context, title: str, default: Member, team: list[Member]) -
 
 def _ask_word(ctx: Context, question: str, default: str, check: Callable[[str], object]) -> str:
     """A tablet's keyboard begins every answer with a capital."""
-    return _ask(ctx, question, default, lambda answer: check(answer.lower())).lower()
+    return ask_until_right(ctx, question, default, lambda answer: check(answer.lower())).lower()
 
 
-def _ask(ctx: Context, question: str, default: str, check: Callable[[str], object]) -> str:
+def ask_until_right(ctx: Context, question: str, default: str, check: Callable[[str], object]) -> str:
     while True:
         answer = ctx.dialogue.ask(question, default)
         try:

@@ -1,6 +1,6 @@
 """Making a ville."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from tomville.actions import callers, registry
 from tomville.actions.context import Context
@@ -8,6 +8,7 @@ from tomville.actions.declare import Bare, action
 from tomville.actions.perform import perform, perform_action
 from tomville.apps.agents import shapes
 from tomville.apps.team import (
+    board_interview,
     calibration,
     interview,
     looks,
@@ -34,7 +35,8 @@ _NAME_CHARACTERS = 100
 def _created_text(ville: dict[str, Any]) -> str:
     rows = [[each["name"], each["kind"], each["role"], each["place"]] for each in ville["agents"]]
     next_step = [] if ville["started"] else ["Start the team with `tmv up`."]
-    return "\n".join([f"{ville['name']} is in {ville['file']}", *aligned(rows, "  "), *next_step])
+    heading = f"{ville['name']} is in {ville['file']}, and its board is {ville['board']}"
+    return "\n".join([heading, *aligned(rows, "  "), *next_step])
 
 
 @action(
@@ -59,7 +61,7 @@ def new(
     ] = None,
     team: Annotated[str | None, f"Its shape: {', '.join(SHAPES)}"] = None,
     agent: Annotated[list[str] | None, "NAME=KIND[:PLACE]; repeat it for each agent, the lead first"] = None,
-    board: Annotated[Literal["local"] | None, "Where the board is kept"] = None,
+    board: Annotated[str | None, "github, tasks-md, local or a .md file; else what suits the project"] = None,
     claude_settings: Annotated[
         str | None, "Put the hooks for a hand-started Claude Code in this file"
     ] = None,
@@ -82,21 +84,22 @@ def new(
     shape = typed_value("team.shape", team or ("lead" if template else ctx.settings["team.shape"]))
     members = plan.named_team(ctx, shape, agent) if agent else ready.members or plan.default_team(ctx, shape)
     title = one_line(name or "") or ctx.settings["name"] or f"{ctx.ville.root.name} ville"
-    chosen_looks: dict[str, str] = {}
+    if board:
+        typed_value("board.source", board)
     if asks:
         title = title if name else ctx.dialogue.ask("The ville's name:", title)
         if not agent and not template:
             shape = shape if team else interview.ask_shape(ctx, shape)
             members = interview.ask_team(ctx, shape)
         members = interview.ask_about_sandboxes(ctx, members) if ctx.by_owner else members
-        chosen_looks = looks.ask_looks(ctx)
+    of_board = board_interview.settings_of_board(ctx, board, asks=asks)
+    chosen_looks = looks.ask_looks(ctx) if asks else {}
     values = {"name": one_line(title, _NAME_CHARACTERS)} | plan.settings_of(shape, members) | ready.settings
-    if board or not ctx.ville.exists():
-        values["board.source"] = board or "local"
     if not ctx.dry_run:
         for member, soul in ready.souls.items():
             soul_files.write(ctx.ville, member, soul)
-        _write(ctx, values, no_rules)
+        _write(ctx, values | of_board, no_rules)
+        board_interview.prepare_board(ctx, asks=asks)
     for key, value in chosen_looks.items():
         writing.save(ctx.ville, calibration.file_for(ctx, key), {key: value})
     if claude_settings:
@@ -110,6 +113,7 @@ def new(
     return {
         "name": values["name"],
         "shape": shape,
+        "board": of_board.get("board.source") or ctx.settings["board.source"],
         "project": str(ctx.ville.root),
         "file": str(ctx.ville.settings_file),
         "agents": _entries(ctx, values, members),

@@ -39,12 +39,17 @@ def _rules(ctx: Context, apps: list[str]) -> str:
     # Every shape's way of working is told in cards.
     of_shape = _text(ctx.settings["team.shape"]) + "\n" if "tasks" in apps else ""
     return _text("shared").format(
-        apps="".join(map(_text, apps)),
+        apps="".join(_text(app) + (_board_rules(ctx) if app == "tasks" else "") for app in apps),
         messaging="Anyone may write to anyone."
         if is_open
         else "Workers write only to the lead, the owner and channels.",
         shape=of_shape.format(stages=" → ".join(shapes.stages_of(ctx))),
     )
+
+
+def _board_rules(ctx: Context) -> str:
+    github = _text("github") if ctx.settings["board.source"].lower() == "github" else ""
+    return github + (_text("watch").format(watcher=ctx.lead) if ctx.settings["board.watch"] else "")
 
 
 def _soul(ctx: Context, name: str) -> str:

@@ -1,0 +1,1 @@
+"""One browser that the team shares."""

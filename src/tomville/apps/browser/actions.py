@@ -1,0 +1,1 @@
+"""Drive the shared browser."""

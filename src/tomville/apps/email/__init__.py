@@ -1,0 +1,1 @@
+"""Email over IMAP and SMTP, and the secretary's reports."""
