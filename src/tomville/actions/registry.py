@@ -43,7 +43,13 @@ APPS = (
     App(
         "messages",
         "Work together",
-        {"send": "send", "inbox": "read", "conversation": "read", "channel": "channels"},
+        {
+            "send": "send",
+            "inbox": "read",
+            "conversation": "read",
+            "conversations": "read",
+            "channel": "channels",
+        },
         ("004_messages.sql",),
     ),
     App("docs", "Work together", {"doc": "actions"}, ("008_docs.sql",)),
@@ -86,7 +92,7 @@ ALIASES = {
 
 # These touch only the ville, so an agent may run them without being asked.
 EVERYDAY_COMMANDS = (
-    *("task", "send", "message", "inbox", "conversation", "channel", "status", "schema"),
+    *("task", "send", "message", "inbox", "conversation", "conversations", "channel", "status", "schema"),
     *("watch", "brief", "org-chart", "doc", "scheduled", "calendar list", "calendar show"),
     *("skills list",),
 )
@@ -108,6 +114,12 @@ def actions_of(word: str) -> dict[str, Action]:
         raise WrongUsage(f"There is no command `{word}`.{near} `tmv --help` lists them.")
     declared = [value for value in vars(import_module(COMMANDS[word])).values() if isinstance(value, Action)]
     return {action.name: action for action in declared if action.name.partition(" ")[0] == word}
+
+
+def actions_under(group: str) -> dict[str, Action]:
+    """The actions of a group such as `email` or `email draft`. Any other command has none."""
+    actions = actions_of(group.partition(" ")[0])
+    return {name: action for name, action in actions.items() if name.startswith(f"{group} ")}
 
 
 def find(name: str) -> Action:

@@ -28,10 +28,8 @@ def about(command: str, hidden: Container[str] = ()) -> str:
     """`hidden` are the commands that the caller does not have."""
     if not command:
         return _overview(hidden)
-    actions = registry.actions_of(command.partition(" ")[0])
-    return (
-        _action_help(actions[command]) if command in actions else _group_help(command, list(actions.values()))
-    )
+    group = list(registry.actions_under(command).values())
+    return _group_help(command, group) if group else _action_help(registry.find(command))
 
 
 def commands_by_heading() -> dict[str, list[str]]:
@@ -86,12 +84,12 @@ def _summary_of(word: str) -> str:
     return (text or "").removesuffix(".")
 
 
-def _group_help(word: str, actions: list[Action]) -> str:
+def _group_help(group: str, actions: list[Action]) -> str:
     parts = [
-        f"{_summary_of(word)}.",
+        f"{_summary_of(group.partition(' ')[0])}.",
         _section("Commands", [[usage_of(action), action.summary] for action in actions]),
         _section("Examples", [[action.examples[0]] for action in actions]),
-        f"`tmv {word} COMMAND --help` says more, and `tmv {word} schema --json` gives the contracts.",
+        f"`tmv {group} COMMAND --help` says more, and `tmv {group} schema --json` gives the contracts.",
     ]
     return "\n\n".join(parts)
 

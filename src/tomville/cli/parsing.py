@@ -41,7 +41,7 @@ def parse(argv: list[str]) -> Call:
     if options["help"] or options["version"]:
         return Call(command, action, {}, options, {})
     if not action and command:
-        verbs = ", ".join(name.partition(" ")[2] for name in registry.actions_of(command))
+        verbs = ", ".join(name.removeprefix(f"{command} ") for name in registry.actions_under(command))
         raise WrongUsage(f"`tmv {command}` needs one of: {verbs}. See `tmv {command} --help`.")
     positional = [param for param in params if param.positional]
     program = f"tmv {command}".strip()
@@ -72,13 +72,19 @@ def _take_command(words: list[str], *, has_text: bool) -> tuple[str, Action | No
     actions = registry.actions_of(word)
     if word in actions and (has_text or words not in _SCHEMA_REQUESTS):
         return word, actions[word]
+    return _take_verbs(word, words)
+
+
+def _take_verbs(group: str, words: list[str]) -> tuple[str, Action | None]:
     verb = _take_word(words)
     if verb == "schema":
-        words.insert(0, f"{word} {_take_word(words)}".strip())
+        words.insert(0, " ".join([group, *iter(lambda: _take_word(words), "")]))
         return verb, registry.find(verb)
     if not verb:
-        return word, None
-    action = registry.find(f"{word} {verb}")
+        return group, None
+    if registry.actions_under(f"{group} {verb}"):
+        return _take_verbs(f"{group} {verb}", words)
+    action = registry.find(f"{group} {verb}")
     return action.name, action
 
 

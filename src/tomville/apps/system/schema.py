@@ -34,6 +34,6 @@ def schema(
         return {"actions": [contract_of(each) for each in shown]}
     if command.partition(" ")[0] in gating.hidden_commands(ctx):
         gating.check(ctx, command)
-    if command in registry.COMMANDS and command not in (group := registry.actions_of(command)):
+    if group := registry.actions_under(command):
         return {"actions": [contract_of(each) for each in group.values()]}
     return contract_of(registry.find(command))
