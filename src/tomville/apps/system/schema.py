@@ -34,6 +34,6 @@ def schema(
         return {"actions": [contract_of(each) for each in shown]}
     if command.partition(" ")[0] in gating.hidden_commands(ctx):
         gating.check(ctx, command)
-    if group := registry.actions_under(command):
+    if group := registry.actions_under(registry.ALIASES.get(command, command)):
         return {"actions": [contract_of(each) for each in group.values()]}
     return contract_of(registry.find(command))
