@@ -117,7 +117,7 @@ def create(
         location=one_line(location or ""),
         description=(description or "").strip(),
     )
-    # The end belongs to the start as it was typed, which need not be a day on which the event happens.
+    # The end belongs to the start as it was typed, which the rule may then move to its first day.
     event = editing.with_end(event, end) if end else event
     with ctx.store.transaction():
         return _save(ctx, "created", event._replace(when=timing.require_occurrence(when)))
@@ -275,8 +275,8 @@ def _save(ctx: Context, what: str, event: Event, before: Row | None = None) -> E
     if not before or (event.when.rule and not before["rule"]):
         events.check_room(ctx)
     journal.record(ctx.store, f"calendar.{what}", {"id": entry["id"], "title": entry["title"]})
-    if entry["state"] == "over":
-        ctx.dialogue.tell(f"{entry['id']} is in the past, so nobody will be told of it.")
+    if entry["state"] in ("started", "over"):
+        ctx.dialogue.tell(f"The start of {entry['id']} is in the past, so nobody will be told of it.")
     if what in ("created", "edited") and (remark := timing.remark_on(event.when)):
         ctx.dialogue.tell(remark)
     if entry["next"]:

@@ -143,7 +143,8 @@ def remove(ctx: Context, row: Row) -> None:
 
 def parts_of(ctx: Context, uid: str) -> list[Row]:
     """The occurrences that an imported series has moved or added."""
-    return ctx.store.rows("SELECT * FROM events WHERE uid > ? AND uid < ?", f"{uid}#", f"{uid}$")
+    query = "SELECT * FROM events WHERE uid > ? AND uid < ? AND substr(uid, ?) GLOB '#????-??-??T??:??:??Z'"
+    return ctx.store.rows(query, f"{uid}#", f"{uid}$", len(uid) + 1)
 
 
 def soonest_first(ctx: Context, agent: str | None, count: int) -> list[Row]:
@@ -166,9 +167,11 @@ def entry_of(ctx: Context, row: Row) -> Entry:
     }
     with suppress(Problem, ValueError, TypeError, OverflowError):
         event = stored(row)
+        span = event.span(event.when.start.timestamp())
+        done = "started" if span[1] > clock.now() and not event.when.rule else "over"
         return entry | {
-            "state": "scheduled" if row["next"] else "over" if event.enabled else "disabled",
-            **stamps_of(event.span(event.when.start.timestamp())),
+            "state": "scheduled" if row["next"] else done if event.enabled else "disabled",
+            **stamps_of(span),
             "next": row["next"] and clock.stamp(clock.seconds_of(row["next"])),
             "every": timing.every_of(event.when),
             "rule": event.when.rule,

@@ -9,7 +9,7 @@ import icalendar
 from tomville.actions.context import Context
 from tomville.apps.calendar import events
 from tomville.apps.calendar.events import Event
-from tomville.apps.calendar.ics_reading import AGENTS, ENABLED
+from tomville.apps.calendar.ics_events import AGENTS, ENABLED, ZONE
 from tomville.base import clock, dates
 from tomville.base.errors import Problem
 from tomville.base.files import write_atomically
@@ -59,11 +59,7 @@ def _component(event: Event) -> Any:
     start = when.start.date() if event.all_day else when.start.replace(tzinfo=zone)
     end = written(event.span(when.start.timestamp())[1])
     # The second of two hours that the clocks show alike can be named only in UTC.
-    if (
-        not event.all_day
-        and not when.rule
-        and when.starting(when.start).start.timestamp() != when.start.timestamp()
-    ):
+    if not when.rule and when.on(when.start.date()) != when.start.timestamp():
         start = when.start.astimezone(UTC)
     component: Any = icalendar.Event()
     component.add("UID", event.uid)
@@ -83,7 +79,8 @@ def _component(event: Event) -> Any:
     for moment in sorted(when.skipped):
         component.add("EXDATE", [written(moment)], parameters={"VALUE": "DATE"} if event.all_day else None)
     texts = {"LOCATION": event.location, "DESCRIPTION": event.description, AGENTS: " ".join(event.agents)}
-    for name, text in (texts | {ENABLED: "" if event.enabled else "FALSE"}).items():
+    texts |= {ENABLED: "" if event.enabled else "FALSE", ZONE: when.zone if event.all_day else ""}
+    for name, text in texts.items():
         if text:
             component.add(name, text)
     return component
