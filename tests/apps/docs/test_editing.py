@@ -90,6 +90,7 @@ def test_merge_writes_markers_and_the_doc_takes_no_edit_until_it_is_resolved(pla
     assert plan.edit(text.replace("two", "bob's"), "--merge", base=base, who="bob")["conflicted"]
     assert plan.text == text.replace("two", "<<<<<<< ours\nbob's\n=======\nann's\n>>>>>>> theirs")
     assert data("doc", "list")[0]["conflicted"]
+    assert data("doc", "read", plan.path, "--section", "Alpha")["text"].endswith("theirs\nthree\n\n")
     assert plan.edit("x", "--append", run=refusal, exit_code=3)["code"] == "conflicted"
     assert refusal("doc", "revert", plan.path, base, exit_code=3)["code"] == "conflicted"
     assert "lines 5, 9" in refusal("doc", "resolve", plan.path)["message"]

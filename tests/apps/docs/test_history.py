@@ -45,6 +45,19 @@ def test_diff_starts_before_the_latest_change_or_at_a_version_and_patch_accepts_
     assert plan.text == text
 
 
+def test_each_line_of_the_log_has_its_own_diff(doc):
+    data("doc", "new", "notes/a.md", "--title", "A")
+    for text in ("one", "two"):
+        doc("notes/a.md").edit(text)
+    diffs = [
+        data("doc", "diff", "notes/a.md", "--since", each["before"], "--until", each["after"])
+        for each in data("doc", "log", "notes/a.md")
+    ]
+    assert diffs[0]["diff"].endswith("@@ -0,0 +1,5 @@\n+# A\n+\n+## Summary\n+\n+## Notes\n")
+    assert diffs[2]["diff"].endswith("@@ -1,1 +1,1 @@\n-one\n+two\n")
+    assert [data("doc", "diff", "notes/a.md", "--until", each["version"]) for each in diffs] == diffs
+
+
 def test_revert_restores_the_very_bytes_or_keeps_what_changed_since_its_base(plan):
     text = plan.save(plan.text.replace("\n", "\r\n")).text
     first = plan.version()

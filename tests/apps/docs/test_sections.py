@@ -81,6 +81,10 @@ def test_a_rule_on_the_first_line_is_no_front_matter():
     assert picked("Title", ["---", "# Title", "text", "", "---"]) == (2, 5)
 
 
+def test_a_doc_of_too_many_lines_is_refused():
+    assert "300,000 lines" in refused("a", ["# a"] * 300_001)[0]
+
+
 def test_a_long_list_of_choices_is_cut():
     assert refused("Nope", [f"# H{number}" for number in range(100)])[-1] == "… and 70 more"
 

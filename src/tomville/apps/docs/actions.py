@@ -174,20 +174,21 @@ def diff(
     ctx: Context,
     path: DocPath,
     *,
-    since: Annotated[str | None, "A version. Without it, the one before the latest change"] = None,
+    since: Annotated[str | None, 'A version, or "" for nothing. Default: before the latest change'] = None,
+    until: Annotated[str | None, "A version. Default: the file as it is"] = None,
 ) -> dict[str, Any]:
     """Show what has changed in a doc since an earlier version, as a unified diff."""
     doc = Places(ctx).doc(path)
-    now = _existing(doc, _look(ctx, doc))
-    version = disk.version_of(now)
-    old: str | None = now
-    if since is not None:
-        old = history.text_of(ctx, doc, since, now)
-    elif change := history.last_change(ctx, doc):
-        old = history.text_of(ctx, doc, change["before"], now) if change["before"] else None
-    since, old_lines = "" if old is None else disk.version_of(old), lines.split(old or "")
+    now = _look(ctx, doc)
+    new = _existing(doc, now) if until is None else history.text_of(ctx, doc, until, now)
+    version = disk.version_of(new)
+    if since is None:
+        change = history.change_that_made(ctx, doc, version)
+        since = str(change["before"]) if change else version
+    old = history.text_of(ctx, doc, since, now) if since else ""
+    since, old_lines = since and disk.version_of(old), lines.split(old)
     names = (f"{doc.path}\t{since}" if since else "/dev/null", f"{doc.path}\t{version}")
-    changes = unified(old_lines, hunks(old_lines, lines.split(now)), *names)
+    changes = unified(old_lines, hunks(old_lines, lines.split(new)), *names)
     return {"path": doc.path, "since": since, "version": version, "diff": changes}
 
 

@@ -30,13 +30,14 @@ def _described(ctx: Context, doc: Place) -> dict[str, Any]:
     with suppress(Problem, OSError):
         text = noticing.look(ctx, doc) if doc.is_note or history.known(ctx, doc) else disk.read(doc)
     outline = sections.outline(lines.split((text or "")[:_TITLE_WITHIN_CHARACTERS]))
-    change = history.last_change(ctx, doc)
+    version = "" if text is None else disk.version_of(text)
+    change = history.change_that_made(ctx, doc, version)
     return {
         "path": doc.path,
         "title": outline[0].path if outline else "",
         "by": change["who"] if change else "",
         "time": change["time"] if change else "",
-        "version": "" if text is None else disk.version_of(text),
+        "version": version,
         "conflicted": writing.own_markers(ctx, doc) is not None,
     }
 

@@ -6,6 +6,9 @@ from tomville.apps.docs.sections import Section
 from tomville.base.errors import Problem
 from tomville.base.text import one_line
 
+# An underlined heading can take several.
+_HEADING_LINES = 100
+
 
 def edited(
     base: list[str], now: list[str], text: list[str], *, section: str | None, append: bool, doc: str
@@ -49,7 +52,7 @@ def _spliced(lines: list[str], place: Section, text: list[str]) -> list[str]:
     gap = lines[_end_of_text(lines, place) : place.end] if text[-1].strip() else []
     following = lines[place.end :]
     for own in (text + gap, [*text, *gap, ""]):
-        starts = (section.start for section in sections.outline(own + following))
+        starts = (section.start for section in sections.outline(own + following[:_HEADING_LINES]))
         if not following or len(own) in starts:
             return lines[: place.start] + own + following
     raise Problem(

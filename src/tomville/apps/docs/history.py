@@ -100,10 +100,22 @@ def entries(ctx: Context, doc: Place | None, count: int) -> list[dict[str, Any]]
     return [_entry(dict(row)) for row in ctx.store.rows(query, *values, count)]
 
 
-def last_change(ctx: Context, doc: Place) -> Row | None:
-    """The latest line that changed the text."""
-    query = f"SELECT * FROM doc_log WHERE {_OF_DOC} AND op != 'seen' AND before != after ORDER BY number DESC"
-    return ctx.store.row(f"{query} LIMIT 1", *doc.key)
+def change_that_made(ctx: Context, doc: Place, version: str) -> Row | None:
+    query = f"SELECT * FROM doc_log WHERE {_OF_DOC} AND after = ? AND before != after AND op != 'seen'"
+    return ctx.store.row(f"{query} ORDER BY number DESC LIMIT 1", *doc.key, version)
+
+
+def last_number(ctx: Context) -> int:
+    return ctx.store.value("SELECT max(number) FROM doc_log") or 0
+
+
+def changes_to(ctx: Context, path: str, after: int, until: int) -> list[journal.Event]:
+    """Those between these numbers of the log, in any checkout, oldest first."""
+    query = """
+        SELECT *, who AS "by" FROM doc_log
+        WHERE number > ? AND number <= ? AND path = ? AND op != 'seen' ORDER BY number
+    """
+    return [dict(row) for row in ctx.store.rows(query, after, until, path)]
 
 
 def write_copy(ctx: Context) -> None:

@@ -1,10 +1,12 @@
 """Three-way merges. Unlike git's, changes clash only if they share a line, not if they merely touch."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tomville.apps.docs.differences import Hunk, applied, hunks
 
+_OURS, _DIVIDER, _THEIRS = "<<<<<<< ours", "=======", ">>>>>>> theirs"
 _MARKER = re.compile(r"(<{7}|>{7})(\s|$)")
 _HEADING = re.compile(r"\s*(#{1,6}\s|\S.*\n(=+|-+) *(\n|$))")
 
@@ -33,7 +35,7 @@ def merge(base: list[str], ours: list[str], theirs: list[str]) -> Merge:
         my_lines, other_lines = applied(base, mine, start, end), applied(base, other, start, end)
         lines = my_lines if mine else other_lines
         if mine and other and my_lines != other_lines:
-            lines = ["<<<<<<< ours", *my_lines, "=======", *other_lines, ">>>>>>> theirs"]
+            lines = [_OURS, *my_lines, _DIVIDER, *other_lines, _THEIRS]
             clashes += other
             conflicts += 1
         merged.append(Hunk(start, end, lines))
@@ -42,6 +44,14 @@ def merge(base: list[str], ours: list[str], theirs: list[str]) -> Merge:
 
 def marker_lines(lines: list[str]) -> list[int]:
     return [number for number, line in enumerate(lines, 1) if _MARKER.match(line)]
+
+
+def without_dividers(lines: list[str]) -> Iterator[str]:
+    """In Markdown, a clash's divider would underline a heading."""
+    in_clash = False
+    for line in lines:
+        in_clash = line == _OURS or (in_clash and line != _THEIRS)
+        yield "" if in_clash and line == _DIVIDER else line
 
 
 def _order(change: _Change) -> tuple[int, int, bool, bool]:

@@ -6,12 +6,14 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
+from tomville.apps.docs.merging import without_dividers
 from tomville.base.errors import Problem
 from tomville.base.text import one_line, suggestion
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+_MOST_LINES = 300_000
 _MOST_CHOICES = 30
 _LONGEST_TITLE = 1000
 _ON_LINE = re.compile(r"(.*)@([0-9]{1,9})", re.DOTALL)
@@ -40,6 +42,8 @@ class Section(NamedTuple):
 
 
 def outline(lines: list[str]) -> list[Section]:
+    if len(lines) > _MOST_LINES:
+        raise Problem("too_large", f"--section works in docs of up to {_MOST_LINES:,} lines. Leave it out.")
     sections: list[Section] = []
     open_ones: list[int] = []
     for start, heading in _headings(lines):
@@ -96,7 +100,7 @@ def _picks(wanted: str, headings: tuple[Heading, ...]) -> bool:
 def _choices(sections: list[Section], offered: list[Section]) -> str:
     """Each picks its section. Where the whole path would not, the heading's line is added."""
     shown = [
-        f"{each.path}" if matching(sections, each.path) == [each] else f"{each.path} @{each.start + 1}"
+        each.path if matching(sections, each.path) == [each] else f"{each.path} @{each.start + 1}"
         for each in offered[:_MOST_CHOICES]
     ]
     more = len(offered) - len(shown)
@@ -111,7 +115,7 @@ def _folded(text: str) -> str:
 def _headings(lines: list[str]) -> Iterator[tuple[int, Heading]]:
     """Those inside a quote or a list start no section."""
     skipped = _front_matter_length(lines)
-    tokens = _parser(inline=False).parse("\n".join(lines[skipped:]))
+    tokens = _parser(inline=False).parse("\n".join(without_dividers(lines[skipped:])))
     for at, token in enumerate(tokens):
         if token.type == "heading_open" and token.level == 0 and token.map:
             level, source = int(token.tag[1]), one_line(tokens[at + 1].content, _LONGEST_TITLE)
