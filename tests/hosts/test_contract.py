@@ -24,7 +24,7 @@ def open_tab(site, sandbox):
     def opened(label, command, beside=None):
         script = sandbox.root / f"{label}.sh"
         script.write_text(f'rm -f -- "$0"\n{command}\n')
-        start, host = Start(label, str(sandbox.project), script), default_host("auto")
+        start, host = Start(label, str(sandbox.project), script, 30), default_host("auto")
         return (
             host.split(beside, start, below=False)
             if beside

@@ -7,7 +7,8 @@ from tomville.hosts.choice import examine
 from tomville.hosts.herdr_socket import default_socket
 from tomville.hosts.panes import surrounding_host
 
-LISTENER = 'echo "ready $*"; while read -r line; do echo "$line" >>~/heard; done'
+LISTENER = r"""printf '\033]2;Gemini at work\007ready %s\n' "$*"
+while read -r line; do echo "$line" >>~/heard; done"""
 
 
 @pytest.fixture
@@ -39,20 +40,12 @@ def take_a_turn(ville, herdr, pane):
     ville.wait_for_agent("gem", status=("done", "idle"))
 
 
-@pytest.mark.parametrize(("seconds", "milliseconds"), [("2", 3001), ("3600", 300_000)])
-def test_herdr_starts_other_kinds_with_a_timeout_in_its_range(herdr, gemini_ville, seconds, milliseconds):
-    gem = gemini_ville.up("--no-office", env={"TOMVILLE_START_TIMEOUT": seconds}, check=False)["gem"]
-    asked = herdr.sent("agent.start")[-1]
-    assert (asked["name"], asked["kind"], asked["timeout_ms"]) == ("gem", "gemini", milliseconds)
-    herdr.wait_for_screen(gem["pane_id"], "ready --model flash")
-
-
 def test_another_kind_has_herdrs_status_and_is_prompted_only_when_that_is_allowed(
     sandbox, herdr, gemini_ville
 ):
     ville, heard = gemini_ville, sandbox.home / "heard"
     pane = ville.up("--no-office")["gem"]["pane_id"]
-    assert herdr.call("agent.get", target="gem")["agent"]["interactive_ready"]
+    assert (herdr.status(pane), "ready --model flash" in herdr.screen(pane)) == ("idle", True)
     sent = ville.send("gem", "two\nlines")
     ville.wait_for_message(sent, reason="gem reads its mail with `tmv inbox`")
 
@@ -87,6 +80,9 @@ def test_statuses_are_followed_through_every_way_in_which_the_stream_fails(sandb
     wait_until_followed(sandbox, herdr, moved)
     ville.wait_for_agent("gem", pane_id=moved)
     take_a_turn(ville, herdr, moved)
+    assert ville.agent("gem")["focused"] is False
+    sandbox.tmv("open", "gem")
+    ville.wait_for_agent("gem", focused=True, workspace_id=moved.partition(":")[0], title="Gemini at work")
     assert len(ville.events("agent.arrived")) == 1
     assert sandbox.json("status")["errors"] == []
 

@@ -51,15 +51,18 @@ class Site:
         return wait_for(lambda: self.screen(pane), timeout, f"{text!r} in {pane}", until=lambda s: text in s)
 
     def start_by_hand(self, cwd: Path | None = None) -> str:
+        pane = self.open_shell(cwd)
+        self.run(pane, self.by_hand_command())
+        return pane
+
+    def by_hand_command(self) -> str:
         """Starts the fake agent, `fake_agents["unnamed"]`, as a process that is really called `claude`."""
         program = Path(tempfile.mkdtemp(dir=self.sandbox.root), "claude")
         program.symlink_to(os.path.realpath(sys.executable))
         code = (
             f"import sys; sys.path[0:0] = [{str(CHECKOUT)!r}]; import tests.support.fake_agent as a; a.main()"
         )
-        pane = self.open_shell(cwd)
-        self.run(pane, shlex.join([str(program), "-Ic", code, str(self.sandbox.root / "fake-agents")]))
-        return pane
+        return shlex.join([str(program), "-Ic", code, str(self.sandbox.root / "fake-agents")])
 
 
 class TmuxSite(Site):

@@ -289,7 +289,8 @@ def test_an_agent_is_not_ready_before_it_has_settled(sandbox, herdr):
     with FakeHerdr(sandbox, session="slow", settle_seconds=600) as slow:
         pane = slow.open_pane()
         launch(slow, pane, "robin", "gemini")
-        slow.wait_for_status(pane, "idle")
+        sandbox.wait_for(lambda: "agent" in slow.call("agent.get", target="robin")["agent"], what="detection")
+        assert slow.status(pane) == "unknown"
         assert agents(slow)[0]["launch_pending"]
 
 

@@ -82,6 +82,11 @@ def job_in(view: PaneView) -> Process | None:
     return process if group > 1 and (process := identify(group)).is_alive() else None
 
 
+def launched_in(pane: Pane, view: PaneView) -> Process | None:
+    """The program of a pane that was just opened. In tmux it may not have its terminal yet."""
+    return None if view.has_exited else job_in(view._replace(job=view.pid) if pane.host == "tmux" else view)
+
+
 def view_of(pane: Pane | None) -> PaneView | None:
     """One pane with its screen, if it exists."""
     return look_at([], [pane]).get(pane) if pane else None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from tomville.base.errors import Problem
 from tomville.hosts import herdr_starts
 from tomville.hosts.herdr_socket import Record, Refused, Unreachable, call, pane_of, unless_gone
 from tomville.hosts.panes import FEWEST_ROWS, Occupant, Pane, PaneRefused, PaneView, Start
@@ -43,20 +44,22 @@ class Herdr:
                 else agent["agent_status"],
                 name=agent.get("name") or "",
                 conversation=(agent.get("agent_session") or {}).get("value") or "",
+                workspace=agent["workspace_id"],
+                title=agent.get("terminal_title_stripped") or agent.get("terminal_title") or "",
+                is_focused=agent["focused"],
             )
             for agent in self._call("agent.list")["agents"]
         ]
 
     def open_tab(self, group: str, start: Start, near: Pane | None) -> Pane:
-        setting = herdr_starts.pane_setting(start)
         workspace, spare = self._open_worktree(start)
         workspace = workspace or (
             self._record(near)["workspace_id"] if near else self._workspace_named(group)
         )
         if workspace:
-            created = self._call("tab.create", workspace_id=workspace, label=start.label, **setting)
+            created = self._call("tab.create", workspace_id=workspace, label=start.label, cwd=start.folder)
         else:
-            created = self._call("workspace.create", label=group, **setting)
+            created = self._call("workspace.create", label=group, cwd=start.folder)
             self._call("tab.rename", tab_id=created["tab"]["tab_id"], label=start.label)
         if spare:
             self._call("pane.close", pane_id=spare)
@@ -72,7 +75,7 @@ class Herdr:
                 "pane.split",
                 target_pane_id=record["pane_id"],
                 direction="down" if below else "right",
-                **herdr_starts.pane_setting(start),
+                cwd=start.folder,
             )
         except Refused as refusal:
             raise no_room if refusal.reason == "pane_split_failed" else refusal from None
@@ -131,8 +134,8 @@ class Herdr:
             job,
             handle,
             record["tab_id"],
-            # A shell may have become the agent, with `exec`.
-            has_exited=shell == job != 0 and not kind,
+            # Not by `kind`: herdr goes on naming an agent for seconds after its shell is back.
+            has_exited=shell == job != 0 and not herdr_starts.programs_in(processes),
             is_shown=record["focused"],
             screen=screen,
             is_covered=_is_scrolled(record),
@@ -142,8 +145,8 @@ class Herdr:
 
     def _open_worktree(self, start: Start) -> tuple[str, str]:
         """herdr's workspace for the agent's worktree, and the shell that a new one comes with."""
-        if start.agent and start.agent.worktree:
-            repository, checkout = start.agent.worktree
+        if start.worktree:
+            repository, checkout = start.worktree
             # A repository that herdr will not group still gets a plain tab.
             with suppress(Refused):
                 opened = self._call("worktree.open", cwd=repository, path=checkout, label=start.label)
@@ -159,7 +162,7 @@ class Herdr:
         pane = pane_of(self.server, record)
         try:
             herdr_starts.run(self.server, record["pane_id"], start)
-        except Refused:
+        except Problem:
             self.close(pane)
             raise
         return pane
@@ -167,11 +170,15 @@ class Herdr:
     def _send(self, pane: Pane, method: str, address: str, **content: object) -> None:
         try:
             record = self._record(pane)
-            if _is_scrolled(record):
-                raise PaneRefused("pane_refused", f"Pane {record['pane_id']} is scrolled back.")
-            self._call(method, **{address: record["pane_id"]}, **content)
         except (Refused, Unreachable) as problem:
             raise PaneRefused("pane_refused", problem.message) from None
+        if _is_scrolled(record):
+            raise PaneRefused("pane_refused", f"Pane {record['pane_id']} is scrolled back.")
+        # A herdr that hangs up now may have typed it, so that is no refusal.
+        try:
+            self._call(method, **{address: record["pane_id"]}, **content)
+        except Refused as refusal:
+            raise PaneRefused("pane_refused", refusal.message) from None
 
     def _record(self, pane: Pane) -> Record:
         if record := self._records().get(pane):

@@ -19,10 +19,11 @@ Record = dict[str, Any]
 # herdr sets no deadline of its own.
 _TIMEOUT_SECONDS = 10
 # A pane that goes with its tab or workspace, or whose shell ends, gets no `pane.closed`.
-_COMINGS_AND_GOINGS = (
+_OF_EVERY_PANE = (
     "pane.agent_detected",
     "pane.closed",
     "pane.exited",
+    "pane.focused",
     "pane.moved",
     "tab.closed",
     "workspace.closed",
@@ -65,14 +66,16 @@ def call(server: str, method: str, /, **params: object) -> Record:
 
 def pane_of(server: str, record: Record) -> Pane:
     """A move changes a pane's id, and an update of herdr its terminal's. Its shell lives through both."""
-    return _address(server, record["terminal_id"], record["pane_id"])
+    with unless_gone():
+        return _address(server, record["terminal_id"], record["pane_id"])
+    # A pane whose agent herdr has yet to resume has no shell, and will get one.
+    return Pane("herdr", server, "", record["terminal_id"])
 
 
 @lru_cache(maxsize=1024)
 def _address(server: str, terminal: str, handle: str) -> Pane:
-    with unless_gone():
-        if shell := call(server, "pane.process_info", pane_id=handle)["process_info"].get("shell_pid"):
-            return Pane("herdr", server, identify(shell).started, str(shell))
+    if shell := call(server, "pane.process_info", pane_id=handle)["process_info"].get("shell_pid"):
+        return Pane("herdr", server, identify(shell).started, str(shell))
     return Pane("herdr", server, "", terminal)
 
 
@@ -150,7 +153,7 @@ class _Connection:
 
 
 class Stream(_Connection):
-    """Arrivals and departures in every pane, and the statuses of those named. It can be given to `select`.
+    """Arrivals, departures and the focus, and the statuses of the panes named. It can be given to `select`.
 
     Nothing more may be sent on it, so another set of panes takes another stream.
     """
@@ -158,7 +161,7 @@ class Stream(_Connection):
     def __init__(self, server: str, handles: Iterable[str]) -> None:
         super().__init__(server)
         self.handles = frozenset(handles)
-        entries = [{"type": kind} for kind in _COMINGS_AND_GOINGS]
+        entries = [{"type": kind} for kind in _OF_EVERY_PANE]
         entries += [{"type": STATUS_EVENT, "pane_id": handle} for handle in sorted(self.handles)]
         try:
             self.ask("events.subscribe", {"subscriptions": entries})

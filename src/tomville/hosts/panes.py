@@ -58,19 +58,10 @@ class Occupant(NamedTuple):
     # The host's name for it, and the CLI's id for its conversation.
     name: str = ""
     conversation: str = ""
-
-
-class AgentStart(NamedTuple):
-    """For a host that starts agents itself."""
-
-    kind: str
-    arguments: list[str]
-    env: dict[str, str]
-    # What the host may call it, the best first.
-    names: tuple[str, ...]
-    timeout: float
-    # The repository and the worktree of it that the agent works in, if it has one.
-    worktree: tuple[str, str] | None = None
+    # As herdr reports them.
+    workspace: str = ""
+    title: str = ""
+    is_focused: bool = False
 
 
 class Start(NamedTuple):
@@ -80,7 +71,11 @@ class Start(NamedTuple):
     folder: str
     # Runs it with its environment, and deletes itself as it begins.
     script: Path
-    agent: AgentStart | None = None
+    # How long a host that types into a shell waits for it.
+    timeout: float
+    # The agent CLI that it is, and the repository and the worktree of it that the agent works in.
+    kind: str = ""
+    worktree: tuple[str, str] | None = None
 
 
 class Host(Protocol):

@@ -38,7 +38,8 @@ class Seat(NamedTuple):
     program_env: dict[str, str] | None = None
 
     def is_alive(self) -> bool:
-        return self.process is not None and self.process.is_alive()
+        process = self.process or self.cli
+        return process is not None and process.is_alive()
 
     def has_keyboard(self, view: PaneView) -> bool:
         """Whether what is typed into the pane would reach this agent."""
@@ -81,9 +82,20 @@ def surrounding(ville: Ville, conversation: str) -> Seat | None:
         if conversation and seat.conversation == conversation:
             return seat
     # herdr has to be asked which pane this is, and one that we launched has its name in its environment.
-    in_panes = [seat for seat in everyone if seat.pane and seat.is_alive()]
+    in_panes = [seat for seat in everyone if seat.pane and (seat.is_alive() or not seat.process)]
     pane = current_pane() if any(not seat.program for seat in in_panes) or "TMUX_PANE" in os.environ else None
-    return next((seat for seat in in_panes if seat.pane == pane), None)
+    return next(
+        (seat for seat in in_panes if seat.pane == pane and (seat.is_alive() or is_in_sight(seat))), None
+    )
+
+
+def is_in_sight(seat: Seat) -> bool:
+    """For an agent whose process is not known, herdr's word is all there is."""
+    from tomville.hosts.choice import look_at
+
+    views = look_at([seat.pane] if seat.pane and seat.pane.host == "herdr" else [])
+    # Where the kernel hides jobs herdr has no word either, but a pane of ours closes when its agent quits.
+    return any(seat.has_keyboard(view) or (seat.owned and not view.job) for view in views.values())
 
 
 def save(ville: Ville, seat: Seat) -> None:

@@ -1,9 +1,13 @@
 """Agents that were started by hand."""
 
+import json
+
 import pytest
 
+from tests.support import captures
+from tests.support.sites import TmuxSite
 from tests.support.ville import Ville
-from tomville.runtimes.kinds import kind_of_command
+from tomville.runtimes.kinds import kind_of_command, will_show_prompt
 
 
 def guests(sandbox):
@@ -72,6 +76,41 @@ def test_one_that_runs_up_becomes_the_lead_and_its_pane_outlasts_down(site, sand
     site.wait_for_screen(pane, "still 2")
 
 
+def test_one_that_only_inherited_a_panes_id_gets_neither_that_pane_nor_its_program(site, sandbox, ville):
+    pane = site.open_shell()
+    # As an editor does that was started in the pane, and has terminals of its own.
+    site.run(pane, "sh -c 'CODEX_THREAD_ID=talk tmv up --no-office; exec sleep 600'; echo end$((1 + 1))ed")
+    site.wait_for_screen(pane, "adopted")
+    assert ville.agent("boss")["pane_id"] == ""
+    (boss,) = sandbox.json("down", "--agents", "--yes")["agents"]
+    assert (boss["state"], "end2ed" in site.screen(pane)) == ("kept", False)
+
+
+def test_one_that_resumes_a_members_conversation_is_that_member_and_only_once(sandbox, fake_agents, ville):
+    site = TmuxSite(sandbox)
+    site.open_shell()
+    ville.up()
+    ville.wait_until_settled("boss")
+    conversation = fake_agents["boss"].launches[0].session_id
+    sandbox.tmv("down", "boss")
+    pane = site.open_shell()
+    site.run(pane, f"{site.by_hand_command()} --resume {conversation}")
+    ville.wait_for_agent("boss", presence="running", pane_id=pane)
+    site.run(pane, "/exit")
+    ville.wait_for_agent("boss", presence="stopped")
+
+    # Chosen from its own list, the conversation is told only by its first hook.
+    site.run(pane, site.by_hand_command())
+    wait_for_guests(sandbox, "claude")
+    site.wait_for_screen(pane, "Claude Code")
+    pid = sandbox.wait_for(lambda: fake_agents["unnamed"].launches[1:], what="its start")[0].pid
+    payload = captures.payload(
+        "claude", "SessionStart.resume", cwd=str(sandbox.project), session_id=conversation
+    )
+    sandbox.tmv("hook", "claude", stdin=json.dumps(payload), env={"CLAUDE_PID": str(pid)})
+    assert (ville.agent("boss")["presence"], guests(sandbox)) == ("running", {})
+
+
 def test_in_tmux_a_cli_without_its_prompt_is_nobodys_teammate(sandbox, fake_agents, ville):
     ville.up("--no-office")
     sandbox.install("codex", "echo thinking; sleep 600")
@@ -90,6 +129,8 @@ def test_in_tmux_a_cli_without_its_prompt_is_nobodys_teammate(sandbox, fake_agen
         (("/usr/bin/python3.12", "/usr/bin/hermes"), "hermes"),
         (("cursor-agent",), "cursor"),
         (("cursor", "."), ""),
+        (("python3", "./pi.py"), ""),
+        (("node", "amp.js"), ""),
         (("vim", "claude"), ""),
         (("-bash",), ""),
         (("sh",), ""),
@@ -98,3 +139,18 @@ def test_in_tmux_a_cli_without_its_prompt_is_nobodys_teammate(sandbox, fake_agen
 )
 def test_a_kind_is_told_from_a_command_line(command, kind):
     assert kind_of_command(command) == kind
+
+
+@pytest.mark.parametrize(
+    ("command", "is_sure"),
+    [
+        ("claude", True),
+        ("claude --model opus", True),
+        ("node /bin/codex resume talk", True),
+        ("claude --model opus -p hello", False),
+        ("claude mcp list", False),
+        ("node /bin/codex -c a=b exec hello", False),
+    ],
+)
+def test_a_plain_start_need_not_wait_for_its_prompt(command, is_sure):
+    assert will_show_prompt(tuple(command.split())) == is_sure

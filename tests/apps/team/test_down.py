@@ -92,6 +92,19 @@ def test_a_pane_in_which_the_user_has_started_something_else_is_kept(site, sandb
     assert (boss["detail"], site.panes()) == ("pane kept", [pane])
 
 
+def test_the_offices_pane_is_kept_once_it_runs_something_else(sandbox, fake_agents, herdr_site):
+    ville = Ville(sandbox, "boss=claude")
+    ville.up()
+    (pane,) = herdr_site.tabs()["office"]
+    herdr_site.wait_for_screen(pane, "boss")
+    job = herdr_site.call("pane.process_info", pane_id=pane)["process_info"]["foreground_process_group_id"]
+    os.kill(job, signal.SIGKILL)
+    herdr_site.wait_for_screen(pane, "Killed")
+    herdr_site.call("pane.send_text", pane_id=pane, text="\nsh -c 'echo my$0; exec sleep 600' own\n")
+    herdr_site.wait_for_screen(pane, "myown")
+    assert (sandbox.json("down")["office"], pane in herdr_site.panes()) == ("not open", True)
+
+
 def test_a_closed_pane_is_a_stop_and_not_a_crash(site, sandbox, fake_agents):
     ville = Ville(sandbox, "boss=claude", "ann=claude:tab")
     site.close(ville.up("--no-office")["ann"]["pane_id"])

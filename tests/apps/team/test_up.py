@@ -145,6 +145,19 @@ def test_with_no_usable_host_up_says_why_and_starts_nothing(sandbox, fake_agents
     assert ville.agent("boss")["presence"] == "stopped"
 
 
+@pytest.mark.parametrize("is_link", [False, True])
+def test_a_sandbox_may_write_the_shared_notes_unless_they_lead_elsewhere(sandbox, is_link):
+    sandbox.install("codex", 'echo "$@"')
+    Ville(sandbox, "dev=codex")
+    notes = sandbox.project / "notes"
+    if is_link:
+        notes.symlink_to(sandbox.home)
+    pane = sandbox.open_pane("sh", "-c", "tmv run dev >~/arguments; echo ran; sleep 600")
+    sandbox.wait_for_screen(pane, "ran")
+    assert (f"--add-dir {notes} " in (sandbox.home / "arguments").read_text()) != is_link
+    assert notes.is_dir()
+
+
 def test_a_worker_may_not_start_or_stop_the_team(sandbox):
     Ville(sandbox)
     for command in ("up", "down"):

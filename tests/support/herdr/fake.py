@@ -20,7 +20,7 @@ from tests.support.waiting import PATIENCE_SECONDS, wait_for
 class FakeHerdr:
     """Use as `with FakeHerdr(sandbox) as herdr`. The block fails if `violations` has anything left in it.
 
-    A started agent is ready after `settle_seconds` at the least, and a new pane is busy for `busy_seconds`.
+    A new agent's status is unknown for `settle_seconds`, and a new pane is busy for `busy_seconds`.
     """
 
     def __init__(
@@ -146,6 +146,24 @@ class FakeHerdr:
     def blind_to(self, *kinds: str) -> None:
         """From now on recognise these kinds only by `HERDR_AGENT`. With none, recognise all again."""
         self._session.unrecognised = set(kinds)
+
+    def hide_jobs(self) -> None:
+        """As on a kernel that hides processes: none is named, and no agent is ever detected."""
+        self._session.hides_jobs = True
+
+    def linger(self, seconds: float) -> None:
+        """Go on listing an agent for this long after it has ended. herdr takes a second or more."""
+        self._session.linger_seconds = seconds
+
+    def report_conversation(self, pane_id: str, conversation: str) -> None:
+        """As herdr's integration does. After a cold restart the agent is then listed, and awaits `resume`."""
+        wait_for(lambda: self._session.pane(pane_id).occupant.kind, what=f"an agent in pane {pane_id}")
+        self._session.pane(pane_id).occupant.conversation = conversation
+
+    def resume(self, pane_id: str, command: str) -> None:
+        """As when a client attaches: the pane gets its shell, and the command is typed into that."""
+        self._session.pane(pane_id).awaits_resume = False
+        self.run(pane_id, command)
 
     def move_to_new_workspace(self, pane_id: str) -> str:
         """Return the pane's new id."""

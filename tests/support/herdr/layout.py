@@ -79,6 +79,8 @@ class Pane:
     revision: int = 0
     scrolled_rows: int = 0
     foreground_group: int = 0
+    # Such a pane has no shell yet, as far as the socket tells.
+    awaits_resume: bool = False
     occupant: Occupant = field(default_factory=Occupant)
 
     @property

@@ -37,6 +37,10 @@ class Occupant:
     state_change_seq: int = 0
     completion_seq: int = 0
     last_busy_seq: int = 0
+    # As its integration reported it.
+    conversation: str | None = None
+    # When its process was first missed.
+    gone_at: float | None = None
 
     @property
     def is_agent(self) -> bool:
@@ -58,9 +62,10 @@ class Occupant:
     def drop_name(self) -> None:
         self.name = self.launch = None
 
-    def read(self, screen: str, *, watched: bool) -> None:
-        young = self.state == "unknown" and time.monotonic() < self.arrived_at + _LOADING_SECONDS
-        if not self.forced and young and is_still_loading(screen, self.kind):
+    def read(self, screen: str, *, watched: bool, grace: float) -> None:
+        age = time.monotonic() - self.arrived_at
+        is_loading = age < grace or (age < _LOADING_SECONDS and is_still_loading(screen, self.kind))
+        if not self.forced and self.state == "unknown" and is_loading:
             return
         state = "idle" if self.forced == "done" else self.forced or status_on(screen, self.kind)
         if state == self.state:

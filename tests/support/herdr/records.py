@@ -70,6 +70,13 @@ def opened_records(session: "Session", workspace: Workspace) -> Json:
 
 
 def _terminal_fields(session: "Session", pane: Pane) -> Json:
+    agent = pane.occupant
+    reported = {
+        "source": f"herdr:{agent.kind}",
+        "agent": agent.kind,
+        "kind": "id",
+        "value": agent.conversation,
+    }
     return {
         **pane.address,
         "terminal_id": pane.terminal_id,
@@ -79,7 +86,7 @@ def _terminal_fields(session: "Session", pane: Pane) -> Json:
         "revision": pane.revision,
         "cwd": str(pane.cwd),
         "foreground_cwd": folder_of(pane.foreground_group) or str(pane.cwd),
-    } | present(agent=pane.occupant.kind, terminal_title=pane.title)
+    } | present(agent=agent.kind, terminal_title=pane.title, agent_session=agent.conversation and reported)
 
 
 def _most_urgent(panes: list[Pane]) -> Status:

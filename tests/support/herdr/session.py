@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tests.support.herdr.events import STATUS_CHANGED, Events
 from tests.support.herdr.layout import Pane, Tab, Workspace, new_terminal_id, serials
+from tests.support.herdr.occupant import Occupant
 from tests.support.herdr.protocol import Refusal
 from tests.support.herdr.records import pane_record, status_record, tab_record, workspace_record
 from tests.support.herdr.terminals import Terminals
@@ -24,6 +25,8 @@ class Session:
         self.busy_seconds = busy_seconds
         self.version = ""
         self.unrecognised: set[str] = set()
+        self.hides_jobs = False
+        self.linger_seconds = 0.0
         self.lock = threading.Condition()
         self.terminals = Terminals(sandbox)
         self.events = Events()
@@ -56,6 +59,11 @@ class Session:
 
     def pane(self, pane_id: str | None) -> Pane:
         return _find("pane", self.panes, pane_id, self.focused_pane)
+
+    def running_pane(self, pane_id: str | None) -> Pane:
+        return _find(
+            "pane", [pane for pane in self.panes if not pane.awaits_resume], pane_id, self.focused_pane
+        )
 
     def pane_once_called(self, pane_id: str | None) -> Pane:
         return next((pane for pane in self.panes if pane_id in pane.former_ids), None) or self.pane(pane_id)
@@ -121,7 +129,11 @@ class Session:
                 continue
             fresh = self._launch(pane.id, pane.tab, pane.cwd if pane.cwd.is_dir() else self.sandbox.home, {})
             self.terminals.close(pane.terminal)
+            agent = pane.occupant
             vars(pane).update(vars(fresh), label=pane.label)
+            if agent.conversation:
+                pane.awaits_resume = True
+                pane.occupant = Occupant(kind=agent.kind, state="idle", conversation=agent.conversation)
 
     def _add_workspace(self, cwd: Path, label: str | None) -> Workspace:
         workspace = Workspace(f"w{next(self._workspace_serials)}", label or cwd.name, cwd)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.support.herdr.foreground import Program, foreground_job
+from tests.support.herdr.foreground import foreground_job
 from tests.support.sandbox import Sandbox
 from tests.support.waiting import wait_for
 
@@ -43,14 +43,15 @@ class Terminals:
         variables = [f"{name}={value}" for name, value in (self._sandbox.env | dict(env)).items()]
         # In a file, because tmux limits a command's length and reads a final `;` as its own.
         launcher = self._folder / f"launch-{secrets.token_hex(4)}"
-        launcher.write_text(f"exec env -i {shlex.join(variables)} /bin/sh\n")
+        shell = self._sandbox.env["SHELL"]
+        launcher.write_text(f"exec env -i {shlex.join([*variables, shell])}\n")
         size = ["-x", str(COLUMNS), "-y", str(ROWS)]
         facts = "#{pane_id} #{pane_pid}"
         target, pid = self._tmux(
             "new-session", "-dP", "-F", facts, *size, "/bin/sh", str(launcher), cwd=cwd
         ).split()
         # tmux replies before its child has changed folder.
-        wait_for(lambda: _has_become_a_shell(int(pid)), what="a new pane's shell")
+        wait_for(lambda: _has_become_a_shell(int(pid), str(launcher)), what="a new pane's shell")
         return Terminal(target, int(pid))
 
     def close(self, terminal: Terminal) -> None:
@@ -93,6 +94,9 @@ class Terminals:
         return self._sandbox.tmux(*server, *args, **{"cwd": self._folder} | options)
 
 
-def _has_become_a_shell(pid: int) -> bool:
+def _has_become_a_shell(pid: int, launcher: str) -> bool:
     job = foreground_job(pid)
-    return job is None or job.group != pid or Program(pid, ["/bin/sh"]) in job.programs
+    if job is None or job.group != pid:
+        return True
+    first = next((each.argv for each in job.programs if each.pid == pid), ["env"])
+    return launcher not in first and Path(first[0]).name not in ("env", "tmux")

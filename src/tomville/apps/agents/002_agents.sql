@@ -20,5 +20,9 @@ CREATE TABLE agents (
     shells INTEGER NOT NULL DEFAULT 0,
     pane_id TEXT NOT NULL DEFAULT '',
     tab_id TEXT NOT NULL DEFAULT '',
+    -- Only herdr gives these three.
+    workspace_id TEXT NOT NULL DEFAULT '',
+    title TEXT NOT NULL DEFAULT '',
+    focused INTEGER NOT NULL DEFAULT 0,
     cwd TEXT NOT NULL DEFAULT ''
 ) WITHOUT ROWID;

@@ -49,6 +49,17 @@ def announce(ctx: Context, seat: Seat, state: str, *, hooks: bool, view: PaneVie
     presence.arrive(ctx, seat.name, seat.kind, presence=state, hooks=hooks, cwd=seat.folder, **where)
 
 
+def take_seat(ctx: Context, seat: Seat) -> None:
+    """For an agent that turns out to be this one. It may have walked in as a guest before that was known."""
+    for other in seats.all_seats(ctx.ville):
+        is_same = seat.process and other.process == seat.process
+        is_unheard = not other.cli and not other.program and other.kind == seat.kind
+        if other.name != seat.name and (is_same or (is_unheard and seat.pane and other.pane == seat.pane)):
+            presence.leave(ctx, other.name, "stopped")
+            seats.vacate(ctx.ville, other.name)
+    seats.save(ctx.ville, seat)
+
+
 def guest_name(ctx: Context, kind: str) -> str:
     """A name for an agent that is not in ville.toml. That of a guest who has left is used again."""
     taken = {*ctx.settings.agents, ctx.owner, *(agent["name"] for agent in presence.everyone_present(ctx))}
@@ -90,19 +101,18 @@ def _is_nested(seat: Seat, kind: str, cli: Process | None, event: HookEvent) -> 
 def _arrive(
     ctx: Context, seat: Seat | None, name: str, kind: str, cli: Process | None, event: HookEvent
 ) -> Seat:
-    pane, view, process = current_pane(), None, cli
-    if pane:
-        from tomville.hosts.choice import job_in, look_at
+    newcomer, view = Seat("", kind, event.folder, current_pane(), process=cli), None
+    if newcomer.pane:
+        from tomville.apps.agents.whereabouts import confirmed
 
-        view = look_at([pane]).get(pane)
-        process = cli or (job_in(view) if view else None)
+        newcomer, view = confirmed(newcomer)
     # Under the store's lock, so that two newcomers cannot be given one name, nor one two.
     with ctx.store.transaction():
         if not seat and not name and (seat := _seat_of(ctx, cli, event)) and presence.of(ctx, seat.name):
             return seat
         name = seat.name if seat else name or guest_name(ctx, kind)
         if not seat or not seat.is_alive():
-            seat = Seat(name, kind, event.folder, pane, process=process)
-            seats.save(ctx.ville, seat)
+            seat = newcomer._replace(name=name)
+            take_seat(ctx, seat)
         announce(ctx, seat, "running", hooks=True, view=view)
     return seat

@@ -15,6 +15,8 @@ from tomville.store.database import Row
 _SILENCE_SECONDS = 12 * 3600
 _LAUNCH_SECONDS = 60
 _PANE_LOOKS = 20
+# After a program that ended well, herdr's shell is back for as long as it takes to exit.
+_SHELL_EXIT_SECONDS = 0.5
 
 
 def sweep(ctx: Context) -> list[tuple[Row, Seat]]:
@@ -30,6 +32,9 @@ def sweep(ctx: Context) -> list[tuple[Row, Seat]]:
             # It may have been started again since it was read.
             if (latest := presence.of(ctx, agent["name"])) and latest["session"] == agent["session"]:
                 presence.leave(ctx, agent["name"], "crashed" if crashed else "stopped")
+                if seat and not seat.process and not seat.owned:
+                    # Else the next agent in its pane would pass for it.
+                    seats.vacate(ctx.ville, seat.name)
     return here
 
 
@@ -46,13 +51,10 @@ def view_after_exit(pane: Pane | None) -> PaneView | None:
 
 
 def _is_here(agent: Row, seat: Seat) -> bool:
-    if seat.process:
+    if seat.process or seat.cli:
         return seat.is_alive()
     if seat.pane and seat.pane.host == "herdr" and agent["presence"] == "running":
-        from tomville.hosts.choice import look_at
-
-        # On a kernel that hides processes, herdr's word is all there is.
-        return any(map(seat.has_keyboard, look_at([seat.pane]).values()))
+        return seats.is_in_sight(seat)
     return bool(clock.now() - agent["reported"] < (_SILENCE_SECONDS if agent["heard"] else _LAUNCH_SECONDS))
 
 
@@ -60,6 +62,9 @@ def _has_crashed(agent: Row, seat: Seat) -> bool:
     if seat.owned and seat.pane:
         # Our panes outlive only a program that failed. One that was closed, or lost in a reboot, is gone.
         view = view_after_exit(seat.pane)
+        if view and seat.pane.host == "herdr":
+            time.sleep(_SHELL_EXIT_SECONDS)
+            view = view_after_exit(seat.pane) if view.has_exited else view
         return bool(view and view.has_exited)
     # An agent whose hooks work would have said goodbye.
     return bool(seat.process and agent["heard"])

@@ -1,28 +1,49 @@
 """Seats the agents that were started by hand, in a pane, in this project or one of its worktrees."""
 
 import os
+import time
 from contextlib import suppress
 
 from tomville.actions.context import Context
-from tomville.apps.agents import arrivals, presence
+from tomville.apps.agents import arrivals, presence, whereabouts
 from tomville.base.errors import Problem
 from tomville.base.names import TOMVILLE, is_name
 from tomville.base.paths import find_ville
 from tomville.base.processes import command_of
 from tomville.hosts import seats
-from tomville.hosts.choice import hosts_to_search, job_in, view_of
-from tomville.hosts.panes import Occupant, PaneView
+from tomville.hosts.choice import hosts_to_search, view_of
+from tomville.hosts.panes import Occupant
 from tomville.hosts.seats import Seat
 from tomville.runtimes import screens
 from tomville.runtimes.events import as_conversation
-from tomville.runtimes.kinds import kind_of_command
+from tomville.runtimes.kinds import kind_of_command, will_show_prompt
+
+_LINGER_LOOKS = 50
 
 
 def look_around(ctx: Context) -> None:
-    """One search of every host. One that does not answer is passed over."""
+    with suppress(Problem):
+        admit(ctx, _all_occupants(ctx))
+
+
+def pane_with(ctx: Context, conversation: str) -> str:
+    """The pane in which herdr lists this conversation, as it does while it resumes it by itself; or ""."""
+    for _ in range(_LINGER_LOOKS):
+        holder = next((each for each in _all_occupants(ctx) if each.conversation == conversation), None)
+        # It also lists one that has just ended, for some seconds.
+        if not holder or not (view := view_of(holder.pane)) or not view.has_exited:
+            break
+        time.sleep(0.2)
+    return holder.handle if holder else ""
+
+
+def _all_occupants(ctx: Context) -> list[Occupant]:
+    """A host that does not answer is passed over."""
+    occupants = []
     for host in hosts_to_search(ctx.settings["host"], servers_in_use(ctx)):
         with suppress(Problem):
-            admit(ctx, host.occupants())
+            occupants += host.occupants()
+    return occupants
 
 
 def servers_in_use(ctx: Context) -> set[tuple[str, str]]:
@@ -44,9 +65,15 @@ def admit(ctx: Context, occupants: list[Occupant]) -> bool:
 
 def _admit(ctx: Context, occupant: Occupant, kind: str) -> bool:
     view = view_of(occupant.pane)
-    if not view or not _is_there(occupant, kind, view):
+    if not view or view.has_exited:
         return False
-    process = job_in(view)
+    process = whereabouts.process_in(view, kind)
+    command = command_of(process.pid) if process else ()
+    has_prompt = not screens.can_read(kind) or screens.read(kind, view.screen).state != "unknown"
+    # `claude -p` and `codex exec` have the name, but no prompt. herdr also sees through a wrapper, but it
+    # names an agent that is suspended, or that it has yet to resume, while another program runs there.
+    if not ((process and will_show_prompt(command)) or (has_prompt and (process or occupant.kind))):
+        return False
     # Under the store's lock, so that its own first hook cannot seat it a second time.
     with ctx.store.transaction():
         others = _occupied(ctx)
@@ -54,7 +81,7 @@ def _admit(ctx: Context, occupant: Occupant, kind: str) -> bool:
             return True
         if any(_is_being_launched(ctx, seat) for seat in others):
             return False
-        conversation = as_conversation(occupant.conversation)
+        conversation = as_conversation(occupant.conversation) or _resumed_by(ctx, command)
         name = _name_for(ctx, occupant, kind, conversation)
         seat = Seat(
             name,
@@ -70,12 +97,10 @@ def _admit(ctx: Context, occupant: Occupant, kind: str) -> bool:
     return True
 
 
-def _is_there(occupant: Occupant, kind: str, view: PaneView) -> bool:
-    if occupant.kind:
-        # herdr goes on listing an agent for a moment after its shell is back.
-        return not view.pid or view.job != view.pid or kind_of_command(command_of(view.job)) == kind
-    # `claude -p` and `codex exec` have the name, but no prompt.
-    return not screens.can_read(kind) or screens.read(kind, view.screen).state != "unknown"
+def _resumed_by(ctx: Context, command: tuple[str, ...]) -> str:
+    """The conversation of ours that the command line names, as `claude --resume ID` does."""
+    known = (seat.conversation for seat in seats.all_seats(ctx.ville))
+    return next((each for each in known if each and each in command), "")
 
 
 def _is_in_ville(ctx: Context, folder: str) -> bool:

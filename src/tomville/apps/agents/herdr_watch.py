@@ -7,16 +7,19 @@ from contextlib import suppress
 from tomville.actions.context import Context
 from tomville.apps.agents import departures, discovery, presence
 from tomville.base.errors import Problem
+from tomville.base.text import one_line
 from tomville.hosts import seats
 from tomville.hosts.choice import hosts_to_search
 from tomville.hosts.herdr import Herdr
 from tomville.hosts.herdr_socket import STATUS_EVENT, Stream, Unreachable
 from tomville.hosts.panes import Occupant
+from tomville.runtimes.events import as_conversation
 
 # Also the longest that the keeper waits for this job when it leaves.
 _LISTEN_SECONDS = 2
 _BACKSTOP_SECONDS = 15
 _NO_HERDR_SECONDS = 5
+_TITLE_CHARACTERS = 200
 
 
 class HerdrWatch:
@@ -122,8 +125,18 @@ class _Follower:
 
     def _keep_in_step(self, ctx: Context, name: str, occupant: Occupant) -> None:
         agent = presence.of(ctx, name)
-        if agent and (agent["pane_id"], agent["tab_id"]) != (occupant.handle, occupant.tab):
-            presence.amend(ctx, name, pane_id=occupant.handle, tab_id=occupant.tab)
+        shown = {
+            "pane_id": occupant.handle,
+            "tab_id": occupant.tab,
+            "workspace_id": occupant.workspace,
+            "title": one_line(occupant.title, _TITLE_CHARACTERS),
+            "focused": occupant.is_focused,
+        }
+        if agent and any(agent[key] != value for key, value in shown.items()):
+            presence.amend(ctx, name, **shown)
+        # By this it is known again when herdr resumes it.
+        if agent and not agent["heard"] and (conversation := as_conversation(occupant.conversation)):
+            seats.update(ctx.ville, name, conversation=conversation)
         if not occupant.name:
             self._herdr.rename(occupant.handle, seats.names_in_host(ctx.ville, name))
 

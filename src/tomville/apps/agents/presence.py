@@ -16,7 +16,7 @@ HOLDING = "request"
 BETWEEN_TURNS = ("idle", "done")
 PRESENT = ("starting", "running")
 
-_NOTHING_IN_HAND = {"status": "unknown", "detail": "", "tool": "", "subagents": 0, "shells": 0}
+_NOTHING_IN_HAND = {"status": "unknown", "detail": "", "tool": "", "subagents": 0, "shells": 0, "focused": 0}
 
 
 def of(ctx: Context, name: str) -> Row | None:

@@ -22,6 +22,9 @@ _NEVER_RAN = {
     "session": "",
     "pane_id": "",
     "tab_id": "",
+    "workspace_id": "",
+    "title": "",
+    "focused": 0,
     "cwd": "",
 }
 
@@ -49,7 +52,7 @@ def team(ctx: Context) -> list[Agent]:
     for name in dict.fromkeys([*ctx.settings.agents, *guests]):
         row = rows.get(name, _NEVER_RAN)
         kind = row["kind"] if row["presence"] != "stopped" else configured_kind(ctx, name)
-        state = {key: row[key] for key in _NEVER_RAN} | {"hooks": bool(row["hooks"])}
+        state = {key: row[key] for key in _NEVER_RAN} | {key: bool(row[key]) for key in ("hooks", "focused")}
         agents.append({"name": name, "kind": kind, "role": shapes.role_of(ctx, name)} | state)
     return agents
 

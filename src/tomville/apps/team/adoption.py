@@ -3,13 +3,12 @@
 import os
 
 from tomville.actions.context import Context
-from tomville.apps.agents import arrivals, presence
+from tomville.apps.agents import arrivals, presence, whereabouts
 from tomville.apps.team.starting import Outcome, greet
 from tomville.base import environment
 from tomville.base.errors import Problem
 from tomville.base.processes import identify
 from tomville.hosts import seats
-from tomville.hosts.choice import job_in, view_of
 from tomville.hosts.herdr import Herdr
 from tomville.hosts.panes import current_pane
 from tomville.hosts.seats import Seat
@@ -36,32 +35,28 @@ def adopt_caller(ctx: Context) -> Outcome:
 
 
 def _take_seat(ctx: Context, kind: str, guest: Seat | None, *, has_hooks: bool) -> None:
-    pane = current_pane() or (guest.pane if guest else None)
-    view = view_of(pane)
     pid = environment.claude_pid() if kind == "claude" else None
     cli = identify(pid) if pid else None
-    seat = Seat(
-        ctx.lead,
-        kind,
-        os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd(),
-        pane,
-        process=(job_in(view) if view else None) or cli,
-        cli=cli,
-        was_ready=True,
-        conversation=as_conversation(environment.surrounding_conversation()),
-        program_env=commands.locating_environment(),
+    seat, view = whereabouts.confirmed(
+        Seat(
+            ctx.lead,
+            kind,
+            os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd(),
+            current_pane() or (guest.pane if guest else None),
+            process=cli,
+            cli=cli,
+            was_ready=True,
+            conversation=as_conversation(environment.surrounding_conversation()),
+            program_env=commands.locating_environment(),
+        )
     )
     with ctx.store.transaction():
-        # It may have walked in as a guest since this command began.
-        for other in seats.all_seats(ctx.ville):
-            if other.name != seat.name and (
-                other == guest or (other.is_alive() and other.process == seat.process)
-            ):
-                presence.leave(ctx, other.name, "stopped", "up")
-                seats.save(ctx.ville, Seat(other.name, other.kind))
-        seats.save(ctx.ville, seat)
+        if guest and guest.name != seat.name:
+            presence.leave(ctx, guest.name, "stopped")
+            seats.save(ctx.ville, Seat(guest.name, guest.kind))
+        arrivals.take_seat(ctx, seat)
         arrivals.announce(ctx, seat, "running", hooks=has_hooks, view=view)
         presence.set_status(ctx, seat.name, "working", "process")
     greet(ctx, seat.name, has_rules=False)
-    if pane and view and pane.host == "herdr":
-        Herdr(pane.server).rename(view.handle, seats.names_in_host(ctx.ville, seat.name))
+    if seat.pane and view and seat.pane.host == "herdr":
+        Herdr(seat.pane.server).rename(view.handle, seats.names_in_host(ctx.ville, seat.name))

@@ -115,7 +115,7 @@ def _end(ctx: Context, seat: Seat) -> tuple[str, str]:
     was_alive = seat.is_alive()
     if was_alive and (seat.name == ctx.caller or (seat.pane and seat.pane == current_pane())):
         return "kept", "lead/caller"
-    if presence.of(ctx, seat.name) and not seat.process:
+    if presence.of(ctx, seat.name) and not (seat.process or seat.cli):
         return "kept", "its process is not known, so quit it yourself"
     if ctx.dry_run:
         return ("would stop" if was_alive else "not running"), ""

@@ -16,7 +16,7 @@ from tomville.base.files import write_atomically
 from tomville.base.names import branch_of
 from tomville.base.repository import find_repository
 from tomville.hosts import seats
-from tomville.hosts.panes import AgentStart, Start
+from tomville.hosts.panes import Start
 from tomville.hosts.seats import Seat
 from tomville.runtimes import commands
 from tomville.runtimes.launch import Launch, furnish
@@ -63,7 +63,11 @@ def prepare(
         model=ctx.settings[f"agents.{name}.model"],
         conversation=conversation,
         everyday_commands=EVERYDAY_COMMANDS,
-        writable=[ctx.ville.state, *(worktrees.needed_to_commit(ctx.ville, name) if in_worktree else [])],
+        writable=[
+            ctx.ville.state,
+            *_shared_notes(ctx),
+            *(worktrees.needed_to_commit(ctx.ville, name) if in_worktree else []),
+        ],
         sandbox=ctx.settings[f"agents.{name}.sandbox"],
         forks=forks,
     )
@@ -86,27 +90,26 @@ def prepare(
     return seat, Program(argv, env, str(folder))
 
 
+def _shared_notes(ctx: Context) -> list[Path]:
+    """Never a link, which a cloned project could point anywhere."""
+    notes = ctx.ville.root / "notes"
+    if not ctx.settings["apps.docs"] or notes.is_symlink() or notes.is_file():
+        return []
+    notes.mkdir(exist_ok=True)
+    return [notes]
+
+
 def ville_environment(ctx: Context) -> dict[str, str]:
     """The caller's environment, so that an agent has the same keys and tools as the shell that started it."""
     return environment.without_identity() | {"TOMVILLE_CONFIG": str(ctx.settings_file)}
 
 
-def agent_start(ctx: Context, seat: Seat, program: Program) -> AgentStart:
-    checkout, repository = worktrees.checkout_of(ctx.ville, seat.name), find_repository(ctx.ville.root)
-    in_worktree = Path(seat.folder).is_relative_to(checkout)
-    return AgentStart(
-        seat.kind,
-        program.argv[1:],
-        _passed_on(program.env),
-        seats.names_in_host(ctx.ville, seat.name),
-        ctx.settings["start_timeout"],
-        (str(repository.checkout), str(checkout)) if repository and in_worktree else None,
-    )
-
-
 @contextmanager
-def as_start(ctx: Context, label: str, program: Program, agent: AgentStart | None) -> Iterator[Start]:
+def as_start(ctx: Context, label: str, program: Program, kind: str = "") -> Iterator[Start]:
     """Its script holds the environment, so it is private, and is gone once run or not."""
+    checkout, repository = worktrees.checkout_of(ctx.ville, label), find_repository(ctx.ville.root)
+    in_worktree = Path(program.folder).is_relative_to(checkout)
+    worktree = (str(repository.checkout), str(checkout)) if repository and in_worktree else None
     lines = [
         'rm -f -- "$0"',
         # The host's own environment may be that of an agent who started it.
@@ -114,22 +117,15 @@ def as_start(ctx: Context, label: str, program: Program, agent: AgentStart | Non
         # A shell may hold some of these read-only, which through `command` is not fatal.
         *(
             f"command export {name}={shlex.quote(value)} 2>/dev/null"
-            for name, value in _passed_on(program.env).items()
+            for name, value in program.env.items()
+            if name not in _OF_THE_TERMINAL and re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)
         ),
         f"cd {shlex.quote(program.folder)} && exec {shlex.join(program.argv)}",
     ]
     script = ctx.ville.private / f"start-{label}.sh"
     write_atomically(script, os.fsencode("\n".join(lines) + "\n"), 0o600)
     try:
-        yield Start(label, program.folder, script, agent)
+        yield Start(label, program.folder, script, ctx.settings["start_timeout"], kind, worktree)
     except BaseException:
         script.unlink(missing_ok=True)
         raise
-
-
-def _passed_on(env: dict[str, str]) -> dict[str, str]:
-    return {
-        name: value
-        for name, value in env.items()
-        if name not in _OF_THE_TERMINAL and re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)
-    }

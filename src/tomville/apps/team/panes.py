@@ -7,17 +7,18 @@ from tomville.actions.dialogue import Program
 from tomville.apps.team import launching
 from tomville.base import background
 from tomville.base.files import read_record, write_record
+from tomville.base.processes import Process
 from tomville.hosts import seats
-from tomville.hosts.choice import default_host, host_of, look_at
-from tomville.hosts.panes import AgentStart, Host, Pane, PaneRefused, current_pane
+from tomville.hosts.choice import default_host, host_of, launched_in, look_at
+from tomville.hosts.panes import Host, Pane, PaneRefused, current_pane
 from tomville.hosts.seats import Seat
 from tomville.runtimes.launch import tmv_argv
 
 
 def open_for_agent(ctx: Context, seat: Seat, program: Program) -> Pane:
-    name, agent = seat.name, launching.agent_start(ctx, seat, program)
+    name, kind = seat.name, seat.kind
     if ctx.settings[f"agents.{name}.place"] != "pane":
-        return _open_tab(ctx, name, program, agent)
+        return _open_tab(ctx, name, program, kind)
     living = _living_panes(ctx)
     # They stack beside the lead: the first to its right, and each later one below the last.
     stacked = [
@@ -28,9 +29,9 @@ def open_for_agent(ctx: Context, seat: Seat, program: Program) -> Pane:
     anchor = stacked[-1] if stacked else living.get(ctx.lead)
     if anchor:
         # A window that has no room for another pane refuses, and the agent gets a tab instead.
-        with suppress(PaneRefused), launching.as_start(ctx, name, program, agent) as start:
+        with suppress(PaneRefused), launching.as_start(ctx, name, program, kind) as start:
             return host_of(anchor).split(anchor, start, below=bool(stacked))
-    return _open_tab(ctx, name, program, agent)
+    return _open_tab(ctx, name, program, kind)
 
 
 def host_and_neighbour(ctx: Context) -> tuple[Host, Pane | None]:
@@ -42,10 +43,13 @@ def host_and_neighbour(ctx: Context) -> tuple[Host, Pane | None]:
 
 
 def office_pane(ctx: Context) -> Pane | None:
-    """The pane that `tmv up` opened for the office, if it is still there."""
-    address = read_record(ctx.ville.private / "office.json").get("pane")
-    pane = Pane(*address) if address else None
-    return pane if pane and look_at([pane]) else None
+    """The pane that `tmv up` opened for the office, unless it is gone or now runs something else."""
+    record = read_record(ctx.ville.private / "office.json")
+    pane = Pane(*record["pane"]) if record else None
+    if not pane or not (view := look_at([pane]).get(pane)):
+        return None
+    is_taken = record["process"] and not Process(*record["process"]).is_in_foreground_of(view.pid)
+    return pane if view.has_exited or not is_taken else None
 
 
 def open_office(ctx: Context) -> tuple[str, Pane | None]:
@@ -56,7 +60,10 @@ def open_office(ctx: Context) -> tuple[str, Pane | None]:
     close_office(ctx)
     argv = [*tmv_argv(), "-C", str(ctx.ville.root)]
     pane = _open_tab(ctx, "office", Program(argv, launching.ville_environment(ctx), str(ctx.ville.root)))
-    write_record(ctx.ville.private / "office.json", {"pane": pane})
+    view = look_at([pane]).get(pane)
+    write_record(
+        ctx.ville.private / "office.json", {"pane": pane, "process": view and launched_in(pane, view)}
+    )
     return "opened", pane
 
 
@@ -75,9 +82,9 @@ def close(pane: Pane) -> bool:
     return False
 
 
-def _open_tab(ctx: Context, label: str, program: Program, agent: AgentStart | None = None) -> Pane:
+def _open_tab(ctx: Context, label: str, program: Program, kind: str = "") -> Pane:
     host, near = host_and_neighbour(ctx)
-    with launching.as_start(ctx, label, program, agent) as start:
+    with launching.as_start(ctx, label, program, kind) as start:
         return host.open_tab(f"tmv-{ctx.ville.key}", start, near)
 
 

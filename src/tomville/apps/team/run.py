@@ -8,12 +8,11 @@ from typing import Annotated, Any
 from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import action
-from tomville.apps.agents import arrivals, departures, presence, roster
+from tomville.apps.agents import arrivals, departures, presence, roster, whereabouts
 from tomville.apps.team import launching, plan, worktrees
 from tomville.base.errors import Problem
 from tomville.base.processes import identify
 from tomville.hosts import seats
-from tomville.hosts.choice import view_of
 from tomville.hosts.panes import current_pane
 from tomville.runtimes import commands
 from tomville.runtimes.kinds import HOOKED_KINDS
@@ -53,7 +52,7 @@ def run(
         if seat and (resume or name not in ctx.settings.agents)
         else roster.kind_to_launch(ctx, name)
     )
-    if resume and not (seat and seat.conversation):
+    if resume and not (seat and seat.conversation and kind in HOOKED_KINDS):
         raise Problem("no_conversation", f"{name} has no conversation to resume. Leave out --resume.")
     return _run_here(ctx, name, kind, arguments or [], seat if resume else None)
 
@@ -111,9 +110,11 @@ def _run_here(
         seat, program = launching.prepare(ctx, name, kind, folder, resumed.conversation if resumed else "")
         # This process becomes the agent, so its id is the agent's.
         pane = None if ctx.settings["host"] == "none" else current_pane()
-        seat = seat._replace(pane=pane, process=identify(os.getpid()), was_ready=True)
+        seat, view = whereabouts.confirmed(
+            seat._replace(pane=pane, process=identify(os.getpid()), was_ready=True)
+        )
         seats.save(ctx.ville, seat)
-        arrivals.announce(ctx, seat, "running", hooks=kind in HOOKED_KINDS, view=view_of(pane))
+        arrivals.announce(ctx, seat, "running", hooks=kind in HOOKED_KINDS, view=view)
     ctx.start_keeper()
     ctx.dialogue.successor = program._replace(argv=[*program.argv, *arguments])
     return started | {"folder": str(folder)}

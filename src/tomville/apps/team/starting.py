@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tomville.actions.context import Context
-from tomville.apps.agents import arrivals, departures, presence, roster, sight
+from tomville.apps.agents import arrivals, departures, discovery, presence, roster, sight
 from tomville.apps.messages import mailbox
 from tomville.apps.team import diagnosis, launching, panes, rules, worktrees
 from tomville.base.names import TOMVILLE
-from tomville.base.processes import Process
 from tomville.hosts import seats
-from tomville.hosts.choice import job_in, view_of
+from tomville.hosts.choice import launched_in, view_of
 from tomville.hosts.panes import PaneView
 from tomville.hosts.seats import Seat
 from tomville.runtimes import commands, screens
@@ -38,11 +37,15 @@ def start(ctx: Context, name: str, *, fresh: bool) -> Outcome:
     commands.program_of(kind)
     if seat and seat.owned and (view := view_of(seat.pane)) and not seat.was_ready:
         return _failure(seat, view, "failed to start last time")
+    conversation = seat.conversation if seat and seat.kind == kind and not fresh else ""
+    if conversation and (pane := discovery.pane_with(ctx, conversation)):
+        return Outcome("running", f"herdr is resuming it in pane {pane}")
     if ctx.dry_run:
         return Outcome("would start")
     ctx.dialogue.tell(f"Starting {name}...")
     folder = worktrees.ensure(ctx.ville, name) if launching.has_worktree(ctx, name) else ctx.ville.root
-    conversation = seat.conversation if seat and seat.kind == kind and not fresh else ""
+    # Only herdr knows how the other kinds resume.
+    conversation = conversation if kind in HOOKED_KINDS else ""
     outcome = _launch(ctx, name, kind, folder, conversation)
     if conversation and kind == "codex" and outcome.state == "failed" and _gave_up_on_lock(ctx, name):
         # A Codex that crashed leaves its conversation locked. A fork of it is not.
@@ -68,7 +71,10 @@ def _reuse(ctx: Context, seat: Seat) -> Outcome:
     )
     if is_at_the_door and seat.pane and not ctx.dry_run:
         return _await_prompt(ctx, seat, "running")
-    return Outcome("running")
+    is_by_hand = agent and not agent["hooks"] and not seat.program and seat.kind in HOOKED_KINDS
+    return Outcome(
+        "running", f"no hooks; to get them, quit it and run `tmv up {seat.name}`" if is_by_hand else ""
+    )
 
 
 def _gave_up_on_lock(ctx: Context, name: str) -> bool:
@@ -106,17 +112,12 @@ def _launch(
     if not view:
         presence.leave(ctx, name, "stopped")
         return Outcome("failed", "it exited at once")
-    seat = seat._replace(pane=pane, owned=True, process=None if view.has_exited else _job_of(view))
+    seat = seat._replace(pane=pane, owned=True, process=launched_in(pane, view))
     seats.update(ctx.ville, name, pane=pane, owned=True, process=seat.process)
     presence.amend(ctx, name, pane_id=view.handle, tab_id=view.tab)
     if not conversation:
         greet(ctx, name, has_rules=kind in HOOKED_KINDS)
     return _await_prompt(ctx, seat, "resumed" if conversation else "started")
-
-
-def _job_of(view: PaneView) -> Process | None:
-    """tmux runs the program itself, which may not have its terminal yet. herdr runs it in a shell."""
-    return job_in(view._replace(job=view.job or view.pid))
 
 
 def greet(ctx: Context, name: str, *, has_rules: bool) -> None:

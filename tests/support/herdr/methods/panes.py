@@ -35,7 +35,7 @@ def read(
     format: Literal["text", "ansi"] = "text",
     strip_ansi: bool = True,
 ):
-    pane, recent = session.pane(pane_id), source.startswith("recent")
+    pane, recent = session.running_pane(pane_id), source.startswith("recent")
     must_scroll = recent and (lines or 0) > ROWS and session.terminals.is_full_screen(pane.terminal)
     if must_scroll and pane.occupant.kind and pane.occupant.state != "idle":
         raise Refusal("agent_not_idle", "a full-screen agent's history can be read only while it is idle")
@@ -62,21 +62,23 @@ def read(
 
 
 def process_info(session, *, pane_id: str | None = None):
-    pane = session.pane(pane_id)
-    job = foreground_job(pane.terminal.shell_pid)
+    pane = session.running_pane(pane_id)
+    job = None if session.hides_jobs else foreground_job(pane.terminal.shell_pid)
     processes = [
         {"pid": pid, "name": PurePath(argv[0]).name[:15], "argv": argv, "cmdline": " ".join(argv)}
         | present(cwd=folder_of(pid))
         for pid, argv in (job.programs if job else [])
     ]
-    facts = {"pane_id": pane.id, "shell_pid": pane.terminal.shell_pid} | present(
-        foreground_process_group_id=job and job.group, foreground_processes=processes
+    facts = {"pane_id": pane.id} | present(
+        shell_pid=job and pane.terminal.shell_pid,
+        foreground_process_group_id=job and job.group,
+        foreground_processes=processes,
     )
     return {"type": "pane_process_info", "process_info": facts}
 
 
 def send_input(session, *, pane_id: str, text: str = "", keys: list[str] = ()):
-    terminal, presses = session.pane(pane_id).terminal, tmux_keys(keys)
+    terminal, presses = session.running_pane(pane_id).terminal, tmux_keys(keys)
     session.terminals.write(terminal, text, as_paste=True)
     session.terminals.press(terminal, *presses)
     return {"type": "ok"}

@@ -1,0 +1,25 @@
+"""Finds the process and pane of an agent that we did not launch. Both are acted on, so neither is guessed."""
+
+from tomville.base.processes import Process, command_of
+from tomville.hosts.choice import job_in, look_at
+from tomville.hosts.panes import PaneView
+from tomville.hosts.seats import Seat
+from tomville.runtimes.kinds import kind_of_command
+
+
+def process_in(view: PaneView, kind: str) -> Process | None:
+    """None behind a wrapper, or when the pane's keyboard has passed to another program."""
+    job = job_in(view)
+    return job if job and kind_of_command(command_of(job.pid)) == kind else None
+
+
+def confirmed(seat: Seat) -> tuple[Seat, PaneView | None]:
+    """The seat with its process, and with the pane that its environment named only if it really is there.
+
+    An editor that is started in a pane hands that pane's id on to the terminals inside it.
+    """
+    view = look_at([seat.pane]).get(seat.pane) if seat.pane else None
+    if not view:
+        return seat, None
+    seat = seat._replace(process=seat.process or process_in(view, seat.kind))
+    return (seat, view) if seat.has_keyboard(view) else (seat._replace(pane=None), None)
