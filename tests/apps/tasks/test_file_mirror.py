@@ -219,3 +219,9 @@ def test_neither_a_link_nor_another_settings_file_chooses_the_file(sandbox):
     settings = write_settings(f'[board]\nsource = "{outside}"\n')
     assert "not mirrored" in tmv("task", "new", "B", "--config", settings, "--as", "ann").err
     assert not outside.exists()
+
+
+def test_with_the_app_off_the_file_is_neither_read_nor_made():
+    FILE.unlink()
+    data("config", "set", "apps.tasks", "false")
+    assert (data("status")["errors"], FILE.exists()) == ([], False)

@@ -74,6 +74,9 @@ def check(ctx: Context, *, sends: bool = True) -> None:
             if problem.code.startswith("store_"):
                 raise
             failure = problem
+        except (LookupError, TypeError, ValueError) as error:
+            # Left to the keeper, it would be tried again every other second, at the rate limit's cost.
+            failure = Problem("github_answer", f"GitHub's issues could not be understood: {error!r}.")
         _record(ctx, repo, began, failure)
 
 

@@ -14,6 +14,7 @@ _OPEN = f"/issues?state=open&sort=created&direction=asc&per_page={PAGE}"
 # `since` stays put until the answer is this long, because another `since` has another ETag.
 _LONGEST_ANSWER = PAGE // 2
 _OVERLAP_SECONDS = 60
+_BEFORE_GITHUB = "2008-01-01T00:00:00Z"
 # So that a first read of many issues leaves some of the rate limit to everything else.
 _COMMENTED_ISSUES_A_CHECK = 20
 # A long transaction would keep the agents' commands waiting.
@@ -84,7 +85,7 @@ def _fetch_history(links: Links, github: GitHub) -> str:
         found += still_open if is_steady else [*still_open, *github.every(_OPEN)]
     count = _take_in(links, found, is_history=True)
     journal.record(links.store, "board.imported", {"by": ACTOR, "tasks": count})
-    return _just_before(reply.data) if reply.data else clock.stamp(0)
+    return _just_before(reply.data) if reply.data else _BEFORE_GITHUB
 
 
 def _take_in(links: Links, items: list[Item], *, is_history: bool) -> int:

@@ -4,7 +4,7 @@ import time
 from contextlib import nullcontext, suppress
 from typing import Annotated
 
-from tomville.actions import registry
+from tomville.actions import gating, registry
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.apps.board import checking, links, pulls
@@ -60,6 +60,8 @@ class _Watcher:
         place = ctx.store.value("SELECT position FROM cursors WHERE name = ?", self._name)
         # Other apps have changes to report too.
         self._others = registry.provided("watching", "WATCHED")
+        own = [change_in] if "tasks" in gating.apps_of(ctx, ctx.caller) else []
+        self._describers = own + [other.change_in for other in self._others]
         if place is None and not ctx.dry_run:
             for other in self._others:
                 other.look(ctx)
@@ -108,7 +110,7 @@ class _Watcher:
             changes += [
                 {key: event[key] for key in ("seq", "time", "type")} | change
                 for event in theirs
-                for describe in (change_in, *(other.change_in for other in self._others))
+                for describe in self._describers
                 if (change := describe(self._ctx, event))
             ]
         return changes

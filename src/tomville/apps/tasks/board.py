@@ -23,6 +23,13 @@ _WHOLE = f"SELECT {_CARD}, card.* FROM tasks AS card"
 # Word for word the partial index's condition, which SQLite must see in order to use it.
 _READY = """"column" = 'todo' AND waiting = 0 AND blocked IS NULL AND (outside = 0 OR agent IS NOT NULL)"""
 
+_SEARCH = f"(title LIKE ? ESCAPE '!' OR body LIKE ? ESCAPE '!' OR {_ID} LIKE ? ESCAPE '!')"
+
+
+def _containing(text: str) -> str:
+    """A pattern for LIKE. SQLite refuses a very long one, and no search needs it."""
+    return "%" + "".join(f"!{each}" if each in "!%_" else each for each in text[:1000]) + "%"
+
 
 class Filter(NamedTuple):
     # A name, or NOBODY.
@@ -38,10 +45,10 @@ class Filter(NamedTuple):
             "priority = ?": self.priority,
             "blocked IS NOT NULL": self.blocked,
             _READY: self.ready,
-            f"instr(lower({_ID} || ' ' || title || ' ' || body), lower(?))": self.search,
+            _SEARCH: self.search and _containing(self.search),
         }
         used = {condition: value for condition, value in conditions.items() if value}
-        values = [str(value) for condition, value in used.items() if "?" in condition]
+        values = [str(value) for condition, value in used.items() for _ in range(condition.count("?"))]
         return "".join(f" AND {condition}" for condition in used), values
 
 

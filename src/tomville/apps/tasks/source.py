@@ -28,7 +28,7 @@ def setting(ctx: Context, key: str) -> Any:
 
 
 def kind(ctx: Context) -> str:
-    chosen = _chosen(ctx).lower()
+    chosen = _chosen(ctx).lower() if ctx.settings["apps.tasks"] else LOCAL
     return chosen if chosen in (LOCAL, GITHUB) else FILE
 
 
