@@ -6,43 +6,32 @@ Needs Pillow, and the DejaVu Sans Mono and Noto Color Emoji fonts.
 import argparse
 import subprocess
 import tempfile
+import time
+from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 from PIL import Image, ImageDraw, ImageFont
 
 from tomville.actions.context import Context, scratch
+from tomville.art.frames import BLOCKS
 from tomville.art.widths import COVERED
-from tomville.demo.script import VILLE_TOML, story
-from tomville.tui.canvas import Cell
+from tomville.base import clock
+from tomville.demo.script import story, ville_toml
+from tomville.tui.canvas import Cell, Ink
 from tomville.tui.office import Office
 from tomville.tui.sheets.reception import Reception
 from tomville.tui.slow_actions import SlowActions
 
-CELL_WIDTH, CELL_HEIGHT = 12, 24
-FONT_SIZE = 20
+FPS = 10
 # The one size that Noto Color Emoji comes in.
 EMOJI_SIZE = 109
 
-# Terminals draw these themselves, from edge to edge: (left, top, right, bottom) as shares of a cell.
-UPPER_HALF = (0, 0, 1, 0.5)
-BLOCKS = {
-    "▀": [UPPER_HALF],
-    "▄": [(0, 0.5, 1, 1)],
-    "▆": [(0, 0.25, 1, 1)],
-    "█": [(0, 0, 1, 1)],
-    "▖": [(0, 0.5, 0.5, 1)],
-    "▗": [(0.5, 0.5, 1, 1)],
-    "▘": [(0, 0, 0.5, 0.5)],
-    "▝": [(0.5, 0, 1, 0.5)],
-    "▛": [UPPER_HALF, (0, 0.5, 0.5, 1)],
-    "▜": [UPPER_HALF, (0.5, 0.5, 1, 1)],
-}
-
 
 @cache
-def font(pattern: str, size: int) -> ImageFont.FreeTypeFont:
+def font(pattern: str, size: float) -> ImageFont.FreeTypeFont:
     found = subprocess.run(
         ["fc-match", "--format=%{file}", pattern], capture_output=True, text=True, check=True
     )
@@ -50,37 +39,64 @@ def font(pattern: str, size: int) -> ImageFont.FreeTypeFont:
 
 
 @cache
-def emoji(character: str) -> Image.Image:
-    large = Image.new("RGBA", (136, 128))
-    ImageDraw.Draw(large).text(
-        (0, 0), character, font=font("Noto Color Emoji", EMOJI_SIZE), embedded_color=True
-    )
-    return large.resize((2 * CELL_WIDTH + 1, CELL_HEIGHT), Image.Resampling.LANCZOS)
-
-
-def picture(rows: list[list[Cell]]) -> Image.Image:
-    image = Image.new("RGB", (len(rows[0]) * CELL_WIDTH, len(rows) * CELL_HEIGHT))
-    draw = ImageDraw.Draw(image)
-
-    def block(x: int, y: int, shares: tuple[float, ...], colour: str | None) -> None:
-        left, top, right, bottom = shares
-        corner = ((x + left) * CELL_WIDTH, (y + top) * CELL_HEIGHT)
-        draw.rectangle((corner, ((x + right) * CELL_WIDTH - 1, (y + bottom) * CELL_HEIGHT - 1)), colour)
-
-    for y, row in enumerate(rows):
-        for x, (_, ink) in enumerate(row):
-            block(x, y, (0, 0, 1, 1), ink.ground)
-        for x, (character, ink) in enumerate(row):
-            corner = (x * CELL_WIDTH, y * CELL_HEIGHT)
-            if character in BLOCKS:
-                for shares in BLOCKS[character]:
-                    block(x, y, shares, ink.colour)
-            elif x + 1 < len(row) and row[x + 1][0] == COVERED:
-                image.paste(emoji(character), corner, emoji(character))
-            else:
-                face = font("DejaVu Sans Mono" + ":bold" * ink.bold, FONT_SIZE)
-                draw.text(corner, character, ink.colour, face)
+def cell(character: str, ink: Ink, is_wide: bool, size: int) -> Image.Image:
+    """`size` is a cell's width. It is twice as high."""
+    image = Image.new("RGB", (size * (1 + is_wide), 2 * size), ink.ground)
+    if is_wide:
+        large = Image.new("RGBA", (136, 128))
+        face = font("Noto Color Emoji", EMOJI_SIZE)
+        ImageDraw.Draw(large).text((0, 0), character, font=face, embedded_color=True)
+        emoji = large.resize(image.size, Image.Resampling.LANCZOS)
+        image.paste(emoji, mask=emoji)
+    elif character in BLOCKS:
+        # Terminals draw these themselves, from edge to edge.
+        for quarter in range(4):
+            if BLOCKS.index(character) >> quarter & 1:
+                x, y = quarter % 2 * size // 2, quarter // 2 * size
+                image.paste(ink.colour, (x, y, x + size // 2, y + size))
+    else:
+        face = font("DejaVu Sans Mono" + ":bold" * ink.bold, size * 5 / 3)
+        ImageDraw.Draw(image).text((0, 0), character, ink.colour, face)
     return image
+
+
+def picture(rows: list[list[Cell]], size: int = 12) -> Image.Image:
+    image = Image.new("RGB", (len(rows[0]) * size, len(rows) * 2 * size))
+    for y, row in enumerate(rows):
+        for x, (character, ink) in enumerate(row):
+            if character != COVERED:
+                is_wide = x + 1 < len(row) and row[x + 1][0] == COVERED
+                image.paste(cell(character, ink, is_wide, size), (x * size, y * 2 * size))
+    return image
+
+
+def demo(
+    shape: str, size: tuple[int, int], hour: int, seconds: float, **options: str
+) -> Iterator[tuple[Context, Office]]:
+    """Plays the demo without waiting, on a clock of its own, and pauses at each frame from `seconds` on."""
+    start, frame, due = time.mktime((2026, 10, 16, hour, 41, 0, 0, 0, -1)), 0, 0.0
+
+    def now() -> float:
+        return start + frame / FPS
+
+    with (
+        mock.patch.object(clock, "now", now),
+        tempfile.TemporaryDirectory() as folder,
+        closing(scratch(Path(folder), ville_toml(shape))) as ctx,
+        closing(ctx.reopened()) as player,
+        closing(story(player)) as pauses,
+    ):
+        ctx.options = options
+        ctx.refresh_settings()
+        office = Office(ctx, *size)
+        for pause in pauses:
+            due += pause
+            while frame < due * FPS:
+                office.tick(1 / FPS)
+                frame += 1
+                if frame >= seconds * FPS:
+                    office.changes()
+                    yield ctx, office
 
 
 def open_next_need(ctx: Context, office: Office) -> None:
@@ -88,39 +104,26 @@ def open_next_need(ctx: Context, office: Office) -> None:
     # Its buttons wake after a moment.
     for _ in range(10):
         office.tick(0.1)
-
-
-def demo_at(
-    seconds: float, width: int, height: int, *, answering: bool = False, **options: str
-) -> list[list[Cell]]:
-    """Plays the demo without waiting, up to that moment."""
-    with tempfile.TemporaryDirectory() as folder, closing(scratch(Path(folder), VILLE_TOML)) as ctx:
-        ctx.options = options
-        ctx.refresh_settings()
-        office = Office(ctx, width, height)
-        with closing(ctx.reopened()) as player, closing(story(player)) as pauses:
-            for pause in pauses:
-                office.tick(0)
-                office.tick(min(pause, seconds))
-                if (seconds := seconds - pause) <= 0:
-                    break
-            if answering:
-                open_next_need(ctx, office)
-        office.changes()
-        return office.canvas.rows
+    office.changes()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
+    parser.add_argument("--team", default="lead", help="the team's shape")
     parser.add_argument("--at", type=float, default=33.3, help="seconds into the demo")
+    parser.add_argument("--hour", type=int, default=21, help="for the view from the windows")
     parser.add_argument("--size", type=int, nargs=2, default=(140, 40), metavar=("COLUMNS", "ROWS"))
-    parser.add_argument("--style", default="emoji")
+    parser.add_argument("--style", default="blocks")
     parser.add_argument("--theme", default="night")
     parser.add_argument("--answering", action="store_true", help="with the dialog for what needs you")
     given = parser.parse_args()
-    rows = demo_at(given.at, *given.size, answering=given.answering, style=given.style, theme=given.theme)
-    picture(rows).save(given.output, optimize=True)
+    played = demo(given.team, given.size, given.hour, given.at, style=given.style, theme=given.theme)
+    with closing(played):
+        ctx, office = next(played)
+        if given.answering:
+            open_next_need(ctx, office)
+        picture(office.canvas.rows).save(given.output, optimize=True)
 
 
 if __name__ == "__main__":

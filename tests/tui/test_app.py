@@ -61,12 +61,28 @@ async def test_f_s_and_t_change_the_picture_and_are_saved(ville_of):
     ville = ville_of(boss="working")
     async with OfficeApp(ville.ctx).run_test(size=SIZE) as pilot:
         await pilot.press("f", "S")
+        await sees(pilot, "|..|..|..|")
+        await sees(pilot, "|🐱|🐶|🐑|")
+        await pilot.click(offset=await sees(pilot, "No, use ASCII"))
         await pilot.click(offset=await sees(pilot, "night"))
         for text in ("15 fps", "ascii", "game-boy"):
             await sees(pilot, text)
-        assert "🐱" not in "".join(lines(pilot.app))
     ville.other.refresh_settings()
     assert [ville.other.settings[key] for key in ("fps", "style", "theme")] == [15, "ascii", "game-boy"]
+
+
+@in_a_loop
+async def test_emoji_are_kept_if_the_bars_line_up_and_the_question_is_not_asked_again(ville_of):
+    ville = ville_of(boss="working")
+    app = OfficeApp(ville.ctx)
+    async with app.run_test(size=(50, 40)) as pilot:
+        await pilot.press("s")
+        await sees(pilot, "Do the bars line up?")
+        await pilot.press("enter", "s", "s", "s")
+        await sees(pilot, "🐱")
+        assert app.office.sheet is None
+    ville.other.refresh_settings()
+    assert ville.other.settings["style"] == "emoji"
 
 
 @in_a_loop
@@ -157,7 +173,7 @@ async def test_a_dialog_takes_the_keys_and_the_taps_from_the_office(ville_of):
         while not app.office.sheet.hands.are_still:
             await pilot.pause()
         await pilot.click(offset=allow)
-        await sees(pilot, "✅ allowed")
+        await sees(pilot, "✓ allowed")
     assert hook.decision() == {"behavior": "allow"}
 
 

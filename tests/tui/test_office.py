@@ -59,7 +59,7 @@ def test_every_row_has_the_screens_width_whatever_it_holds(ville_of, size, layou
 def test_markup_in_a_title_is_shown_as_it_was_written(ville_of):
     ville = ville_of(boss="working")
     ville["boss"].do("task new", title="[b]x[/b]")
-    assert "T1 [b]x[/b]" in screen(Office(ville.ctx, 140, 40))
+    assert "T1 [b]x[/b]" in screen(Office(ville.ctx, 200, 60))
 
 
 def test_every_state_is_told_in_words(ville_of):
@@ -137,7 +137,7 @@ def test_the_past_is_listed_but_not_acted_out(ville_of):
     ville["boss"].tell(ville["ann"], "old news")
     office = Office(ville.ctx, 140, 40)
     assert "boss → ann: old news" in screen(office)
-    assert "📩" in screen(office)
+    assert "▚▞" in screen(office)
     assert not office.world.pets["boss"].errands
 
 
@@ -161,6 +161,8 @@ def test_a_pet_that_fails_the_width_check_is_drawn_in_ascii_with_a_note(ville_of
     (folder := config_dir() / "sprites/coder").mkdir(parents=True)
     (folder / "emoji.txt").write_text("🧑\u200d💻\n")
     (folder / "ascii.txt").write_text("<oo>\n")
-    shown = screen(Office(ville_of('[pets.boss]\nsprite = "coder"', boss="working").ctx, 140, 40))
+    shown = screen(
+        Office(ville_of('style = "emoji"\n[pets.boss]\nsprite = "coder"', boss="working").ctx, 140, 40)
+    )
     assert "<oo>" in shown
     assert "Skipped coder/emoji.txt" in shown

@@ -28,7 +28,7 @@ def test_a_command_is_shown_with_its_folder_and_allowed_with_two_keys(ville):
     viewer.press("enter")
     assert hook.decision() == {"behavior": "allow"}
     assert hook.request["outcome"] == "Allowed in the office."
-    assert "✅ allowed" in viewer.screen
+    assert "✓ allowed" in viewer.screen
 
 
 def test_an_edit_is_a_diff_and_is_denied_with_a_reason(ville):
@@ -38,7 +38,7 @@ def test_an_edit_is_a_diff_and_is_denied_with_a_reason(ville):
     assert "│ +@lru_cache(maxsize=512)" in viewer.screen
     viewer.press("d", *"No cache", "enter")
     assert hook.decision() == {"behavior": "deny", "message": "The owner said no: No cache"}
-    assert "❌ denied" in viewer.screen
+    assert "× denied" in viewer.screen
 
 
 @pytest.mark.parametrize("size", [(80, 24), (40, 20), (40, 21), (30, 23), (140, 40)])

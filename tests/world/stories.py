@@ -1,15 +1,32 @@
 """Small worlds, and the events that happen in them."""
 
-from tomville.world.pet import Member
+from tomville.world.geometry import PetSize
+from tomville.world.pet import Board, Member
 from tomville.world.scene import scene
 from tomville.world.shapes import shape_named
 from tomville.world.world import World
 
+SHAPES = ("lead", "pipeline", "pair", "fanout", "peers")
+LARGE_PETS = (PetSize(8, 4),)
 
-def world_of(*, size=(52, 38), still=False, **statuses):
-    """The first agent is the lead."""
-    team = [Member(name, is_lead=not at, status=status) for at, (name, status) in enumerate(statuses.items())]
-    return World(shape_named("lead"), size, team, sleep_after=60, still=still)
+
+def member_of(shape, names, at, status):
+    """As `tmv status` would describe the agent at this position."""
+    member = Member(names[at], status=status)
+    if shape == "pipeline":
+        return member._replace(role="stage", stage=at + 1)
+    if shape == "pair" and (at ^ 1) < len(names):
+        return member._replace(role=("author", "reviewer")[at % 2], partner=names[at ^ 1])
+    return member._replace(role="lead") if shape in ("lead", "fanout") and not at else member
+
+
+def world_of(*, shape="lead", size=(52, 38), still=False, pet_sizes=LARGE_PETS, **statuses):
+    team = [member_of(shape, list(statuses), at, status) for at, status in enumerate(statuses.values())]
+    return World(shape_named(shape), size, team, sleep_after=60, still=still, pet_sizes=pet_sizes)
+
+
+def pin(world, *cards, finished=0):
+    world.update(list(world.team.values()), Board(cards, finished))
 
 
 def change(world, name, **changes):
@@ -30,6 +47,12 @@ def deliver(world, to, id="m1"):
 
 def card_event(world, kind, column, agent, by, **more):
     world.hear({"type": f"task.{kind}", "task": "T1", "column": column, "agent": agent, "by": by, **more})
+
+
+def give(world, giver, to, column):
+    """The two events of a card that changes hands and column."""
+    card_event(world, "given", column, to, giver, **{"id": "T1", "from": giver, "to": to})
+    card_event(world, "moved", column, to, giver)
 
 
 def figure(world, name):

@@ -1,6 +1,18 @@
+import math
+
 import pytest
 
-from tests.world.stories import card_event, change, deliver, figure, place, send, until_it_says, world_of
+from tests.world.stories import (
+    card_event,
+    change,
+    deliver,
+    figure,
+    give,
+    place,
+    send,
+    until_it_says,
+    world_of,
+)
 from tomville.world.scene import scene, seconds_unchanged
 
 
@@ -10,7 +22,7 @@ def test_a_working_pet_types_at_its_desk_and_thinks_of_its_task():
     assert figure(world, "ann").pose == "walking"
     world.advance(15)
     assert place(world, "ann") == world.desks["ann"].seat
-    assert (figure(world, "ann").pose, figure(world, "ann").thought) == ("typing", "T1 · Edit")
+    assert (figure(world, "ann").pose, figure(world, "ann").thoughts) == ("typing", ("T1 · editing", "T1"))
 
 
 @pytest.mark.parametrize(("status", "pose"), [("blocked", "jumping"), ("unknown", "standing")])
@@ -26,7 +38,7 @@ def test_a_done_pet_takes_its_card_to_the_review_zone():
     world = world_of(boss="working", ann="working")
     change(world, "ann", status="done", task="T1")
     world.advance(15)
-    assert world.plan.review.area.holds(*place(world, "ann"))
+    assert world.plan.review.rug.area.holds(*place(world, "ann"))
     assert figure(world, "ann").card == "T1"
 
 
@@ -68,13 +80,13 @@ def test_the_handover_has_its_six_steps():
     card_event(world, "created", "todo", "ann", "boss")
     assert figure(world, "boss").words == "new card: T1"
     send(world, "boss", "ann", "Please take T1 now")
-    assert until_it_says(world, "boss", "T1 is yours") == world.desks["ann"].visit
+    assert until_it_says(world, "boss", "T1 is yours") == world.visit("ann")
     deliver(world, "ann")
     until_it_says(world, "ann", "checking the board…")
     card_event(world, "taken", "doing", "ann", "ann")
     assert until_it_says(world, "ann", "on it: T1") == world.desks["ann"].seat
     card_event(world, "moved", "review", "ann", "ann")
-    assert until_it_says(world, "ann", "T1 ready for review") == world.desks["boss"].visit
+    assert until_it_says(world, "ann", "T1 ready for review") == world.visit("boss")
     card_event(world, "moved", "done", "ann", "boss")
     assert until_it_says(world, "boss", "T1 merged ✓") == world.desks["boss"].seat
 
@@ -83,7 +95,7 @@ def test_a_message_about_somebody_elses_card_is_only_quoted():
     world = world_of(boss="working", ann="working", bob="working")
     card_event(world, "created", "todo", "bob", "boss")
     send(world, "boss", "ann", "Leave T1 alone")
-    assert until_it_says(world, "boss", "Leave T1 alone") == world.desks["ann"].visit
+    assert until_it_says(world, "boss", "Leave T1 alone") == world.visit("ann")
 
 
 def test_an_envelope_is_carried_and_lies_on_the_desk_until_it_is_delivered():
@@ -159,7 +171,7 @@ def test_a_phone_walks_from_the_door_to_the_desk_and_leaves_an_envelope():
         assert (phones[0].words, scene(world).mail) == ("tom: Add a logout button", {})
         route.append(phones[0][:2])
         world.advance(0.1)
-    assert (route[0], route[-1]) == (world.plan.doormat, world.desks["ann"].visit)
+    assert (route[0], route[-1]) == (world.plan.doormat, world.visit("ann"))
     assert scene(world).mail == {"ann": 1}
 
 
@@ -197,3 +209,38 @@ def test_a_prompt_that_was_only_logged_travels_and_never_lies_on_the_desk(sender
         world.advance(0.1)
         assert scene(world).mail == {}
     assert world.post.letters == {}
+
+
+@pytest.mark.parametrize(
+    ("tool", "pose", "thought"),
+    [
+        ("Grep", "reading", "reading"),
+        ("apply_patch", "typing", "editing"),
+        ("Bash", "running", "running"),
+        ("mcp__maps__route", "typing", "mcp__maps__route"),
+    ],
+)
+def test_a_pet_acts_out_its_agents_tool(tool, pose, thought):
+    world = world_of(boss="working")
+    change(world, "boss", tool=tool, helpers=2)
+    boss = figure(world, "boss")
+    assert (boss.pose, boss.thoughts, boss.helpers) == (pose, (thought,), 2)
+
+
+@pytest.mark.parametrize("writer", ["ann", "tom (editor)"])
+def test_a_changed_doc_slides_to_the_shelf_from_the_desk_or_the_door(writer):
+    world = world_of(boss="working", ann="working")
+    world.hear({"type": "doc.changed", "by": writer})
+    route = []
+    while pages := scene(world).pages:
+        route += pages
+        world.advance(0.05)
+    assert route[0] == (world.desks["ann"].seat if writer == "ann" else world.plan.doormat)
+    assert math.dist(route[-1], world.plan.shelf.area.middle) < 2
+
+
+def test_a_card_and_the_message_that_goes_with_it_take_one_walk():
+    world = world_of(boss="working", ann="working")
+    give(world, "boss", "ann", "doing")
+    send(world, "boss", "ann", "T1 is yours.")
+    assert [(errand.card, errand.letter) for errand in world.pets["boss"].errands] == [("T1", "m1")]

@@ -7,8 +7,8 @@ import shutil
 import subprocess
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cached_property
+from contextlib import closing, suppress
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.color import ColorSystem
@@ -19,6 +19,7 @@ from textual.binding import Binding, BindingType
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
 from tomville.base.errors import Problem
+from tomville.tui.eye import Eye
 from tomville.tui.keys import KEYS
 from tomville.tui.look import Record
 from tomville.tui.lookout import looking_out
@@ -31,6 +32,10 @@ if TYPE_CHECKING:
 
 _STARTING_SECONDS = 600.0
 _WHEEL_ROWS = 2
+# How often the host is asked whether the office can be seen: when it can, when not, and when all sleep.
+_SEEN_SECONDS, _UNSEEN_SECONDS, _RESTING_SECONDS = 4.0, 0.8, 15.0
+# A key or a tap proves that somebody is looking, whatever the host says.
+_TOUCHED_SECONDS = 5.0
 # In 16 colours the furniture melts into the floor, so such a terminal gets the line drawing.
 _ENOUGH_COLOURS = {"truecolor": ColorSystem.TRUECOLOR, "256": ColorSystem.EIGHT_BIT}
 
@@ -54,6 +59,9 @@ class OfficeApp(App[str]):
         self._slow_actions = SlowActions(ctx, lambda outcome: self.call_later(self._hear, outcome))
         self._last_tick = time.monotonic()
         self._tick_is_due = asyncio.Event()
+        self._eye: Eye | None = None
+        self._seen_until = 0.0
+        self._is_calibrated = ctx.settings["style"] == "emoji"
 
     @property
     def is_starting_agents(self) -> bool:
@@ -79,6 +87,12 @@ class OfficeApp(App[str]):
 
     async def on_event(self, event: events.Event) -> None:
         """An open dialog gets the keys before any binding does."""
+        if self._eye and isinstance(event, events.AppFocus | events.AppBlur | events.Resize):
+            self._eye.look_now()
+        if isinstance(event, events.Key | events.MouseDown):
+            self._seen_until = time.monotonic() + _TOUCHED_SECONDS
+            self.office.be_seen("seen")
+            self._tick_is_due.set()
         sheet = self.office.sheet
         if sheet and isinstance(event, events.Key) and event.key == "ctrl+c":
             sheet.close()
@@ -108,6 +122,11 @@ class OfficeApp(App[str]):
             self.office.select(target.agent if target else "")
             self._show()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A key that this ville has no use for does nothing."""
+        call = f"{action}({', '.join(map(repr, parameters))})" if parameters else action
+        return all(key in self.office.keys for key in KEYS if key.action == call)
+
     def action_open_need(self, position: int) -> None:
         self._reception.open_need(position)
         self._show()
@@ -119,6 +138,19 @@ class OfficeApp(App[str]):
     def action_open_ladder(self) -> None:
         self._reception.open_ladder()
         self._show()
+
+    def action_open_page(self, maker: str) -> None:
+        self._reception.open_page(maker)
+        self._show()
+
+    def action_cycle_board_check(self) -> None:
+        from tomville.apps.tasks.choosing import cycle_check_seconds
+
+        try:
+            self._tell(cycle_check_seconds(self._ville))
+        except Problem as problem:
+            self._tell(f"Not saved: {problem.message}")
+        self.office.recheck()
 
     async def action_quit(self) -> None:
         if self.is_starting_agents:
@@ -143,6 +175,9 @@ class OfficeApp(App[str]):
 
     def action_cycle(self, setting: str) -> None:
         self.office.cycle(setting)
+        if self.office.choices["style"] == "emoji" and not self._is_calibrated:
+            self._is_calibrated = True
+            self._reception.open_calibration(lambda: self.action_cycle("style"))
         self._show()
         try:
             perform(self._ville, "config set", key=setting, value=str(self.office.choices[setting]))
@@ -196,16 +231,21 @@ class OfficeApp(App[str]):
     async def _keep_time(self) -> None:
         """Sleeps until the next frame or change. Ticks that were missed are dropped, not made up for."""
         loop = asyncio.get_running_loop()
-        with looking_out(self._ville, lambda: loop.call_soon_threadsafe(self._tick_is_due.set)):
+        wake = partial(loop.call_soon_threadsafe, self._tick_is_due.set)
+        with looking_out(self._ville, wake), closing(Eye(wake)) as self._eye:
             while True:
                 timer = loop.call_later(self.office.seconds_to_next_tick(), self._tick_is_due.set)
                 await self._tick_is_due.wait()
                 timer.cancel()
                 self._tick_is_due.clear()
                 now = time.monotonic()
+                visibility = "seen" if now < self._seen_until else self._eye.visibility
+                self.office.be_seen(visibility)
                 self.office.tick(now - self._last_tick)
                 self._last_tick = now
                 self._paint()
+                awake = _SEEN_SECONDS if visibility == "seen" else _UNSEEN_SECONDS
+                self._eye.look_every(_RESTING_SECONDS if self.office.is_at_rest else awake)
 
     def _tell(self, text: str) -> None:
         self.office.tell(text)

@@ -1,12 +1,12 @@
 """The title above the room and the keys below it."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 
 from tomville.art.widths import width
 from tomville.base import clock
 from tomville.base.text import one_line
 from tomville.tui.canvas import Stamp
-from tomville.tui.keys import KEYS
+from tomville.tui.keys import Key
 from tomville.tui.look import Look, Record, Target
 from tomville.tui.needs_panel import colour_of
 from tomville.tui.sidebar import line
@@ -43,10 +43,10 @@ def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], li
 
 
 def key_bar(
-    area: Rect, choices: Mapping[str, object], look: Look, *, left_out: Container[str]
+    area: Rect, keys: list[Key], choices: Mapping[str, object], look: Look
 ) -> tuple[list[Stamp], list[Target]]:
     """What does not fit goes: first the words, one by one, then the minor keys, which the help has too."""
-    words = {key: key.word.format_map(choices) for key in KEYS if key.word and key.action not in left_out}
+    words = {key: key.word.format_map(choices) for key in keys if key.word}
 
     def overflows() -> bool:
         return (

@@ -24,9 +24,7 @@ def board(plan: Plan, cards: Sequence[Record], counts: Record, look: Look) -> li
     stamps = []
     for at, (column, colour) in enumerate(COLUMNS.items()):
         x, count = left + at * pitch, counts[column]
-        heading = f"{column.upper()} {count}"
-        if len(heading) >= pitch:
-            heading = f"{column.upper()[:3]} {count}"
+        heading = f"{column.upper()} {count}" if pitch > len("REVIEW 9") else column.upper()
         stamps.append(Stamp(x, frame.y + 1, cut(heading, pitch - 1), look.ink(colour, bold=True)))
         own = [card for card in cards if card["column"] == column]
         if pitch > _NARROWEST_WITH_TITLES and column != "done" and count * 2 <= rows:
@@ -69,6 +67,12 @@ def _packed(cards: list[Record], count: int, width: int, rows: int, look: Look) 
             break
         stamps.append(Stamp(x, y, card["id"][:width], _ink(card, look)))
         x += len(card["id"]) + 1
+    if stamps and len(stamps) < count:
+        last = stamps.pop()
+        more = f"+{count - len(stamps)}"
+        stamps.append(
+            Stamp(min(last.x, max(0, width - len(more))), last.y, more[:width], look.ink("dim", "board"))
+        )
     return stamps
 
 

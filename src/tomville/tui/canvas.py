@@ -9,6 +9,7 @@ from tomville.world.geometry import Rect
 
 # Moving the cursor costs about as many bytes as painting this many unchanged cells again.
 _WORTH_A_JUMP = 6
+_OTHER_HALF = {"▀": "▄", "▄": "▀"}
 
 
 class Ink(NamedTuple):
@@ -122,8 +123,10 @@ def _press(row: list[Cell], stamp: Stamp) -> None:
     new = list(inked[start - stamp.x : end - stamp.x])
     if stamp.ink.ground is None:
         for at, (character, ink) in enumerate(new):
-            under = new[at - 1] if character == COVERED and at else row[start + at]
-            new[at] = character, _over(ink, under[1].ground)
+            under, beneath = new[at - 1] if character == COVERED and at else row[start + at]
+            # Over half a cell, the other half stays as it was.
+            shows_through = under == _OTHER_HALF.get(character)
+            new[at] = character, _over(ink, beneath.colour if shows_through else beneath.ground)
     if new[0][0] == COVERED:
         new[0] = " ", new[0][1]
     if end - stamp.x < len(inked) and inked[end - stamp.x][0] == COVERED:

@@ -1,38 +1,24 @@
-"""What changes on the furniture: name plates, monitors, mail and the door."""
+"""What changes on a desk: its monitor, its keys and its mail."""
 
-from tomville.art.widths import cut_name
+from functools import lru_cache
+
+from tomville.art.themes import Theme
 from tomville.tui.canvas import Ink, Stamp, fill
 from tomville.tui.look import Look
-from tomville.tui.room import part_of
+from tomville.tui.room import shown
 from tomville.world.geometry import Rect
 from tomville.world.plan import Desk
-from tomville.world.scene import Figure, Scene
+from tomville.world.scene import AT_WORK, Figure, Scene
 from tomville.world.world import World
 
-# Lines of code, as they look from across a room.
-_CODE = ("━━ ━━━", " ━━━━ ", " ━ ━━ ", "  ━━━━", " ━━   ", "━━━ ━ ", "━     ")
-_ON_THE_MONITOR = {"blocked": "!", "done": "✓", "unknown": "?"}
+# Lines of code and of prose, as they look from across a room.
+_CODE = (("━━ ", "━━━━"), (" ━ ", "━━━"), (" ━━━ ", "━━"), ("  ━ ", "━━━━"), (" ━━ ", "━"), ("━━━ ", "━━"))
+_PROSE = ("≡≡≡ ≡≡≡≡", "≡≡≡≡≡ ≡ ", "≡≡ ≡≡≡≡≡", "≡≡≡≡ ≡≡ ")
+_ON_THE_MONITOR = {"blocked": "!!", "done": "✓", "unknown": "?"}
 
 
-def plates(world: World, look: Look) -> list[Stamp]:
-    stamps = []
-    for name, desk in world.desks.items():
-        if area := part_of(desk.furniture, "plate"):
-            member = world.team[name]
-            text = cut_name(name, area.width)
-            if member.is_lead and len(text) + 2 <= area.width:
-                text = f"★ {text}"
-            if len(text) + 3 <= area.width:
-                text = f" {text} "
-            ink = look.chip(look.colour(name), bold=True) if member.present else look.ink("dim", "wood_dark")
-            stamps.append(Stamp(area.x + (area.width - len(text)) // 2, area.y, text, ink))
-    return stamps
-
-
-def furniture(world: World, scene: Scene, look: Look) -> list[Stamp]:
-    stamps = []
-    if scene.door_open and (opening := part_of(world.plan.door, "opening")):
-        stamps += fill(opening, look.theme["gold"])
+def workstations(world: World, scene: Scene, look: Look) -> list[Stamp]:
+    stamps: list[Stamp] = []
     for figure in scene.figures:
         stamps += _workstation(world.desks[figure.name], figure, look)
     return stamps
@@ -41,35 +27,54 @@ def furniture(world: World, scene: Scene, look: Look) -> list[Stamp]:
 def mail(world: World, scene: Scene, look: Look) -> list[Stamp]:
     stamps = []
     for name, count in scene.mail.items():
-        if tray := part_of(world.desks[name].furniture, "mail"):
+        if tray := shown(world.desks[name].part("mail")):
             stamps.append(Stamp(tray.x, tray.y, *look.envelope()))
             if count > 1:
-                stamps.append(Stamp(tray.right, tray.y, str(count) if count < 10 else "+", look.ink("paper")))
+                stamps.append(
+                    Stamp(tray.right, tray.y, str(count) if count < 10 else "+", look.ink("paper", "ink"))
+                )
     return stamps
 
 
 def _workstation(desk: Desk, figure: Figure, look: Look) -> list[Stamp]:
-    stamps = []
-    if screen := part_of(desk.furniture, "screen"):
-        stamps += _monitor(screen, figure, look)
-    if keys := part_of(desk.furniture, "keys"):
+    stamps: list[Stamp] = []
+    at_work = figure.pose in AT_WORK
+    if screen := shown(desk.part("screen")):
+        shows = figure.pose if at_work else figure.status
+        stamps += _monitor(screen, shows, figure.frame % 24 if at_work else 0, look.theme)
+    if keys := shown(desk.part("keys")):
         stamps.append(Stamp(keys.x, keys.y, "▄" * keys.width, look.ink("metal_light")))
         if figure.pose == "typing":
-            paw = keys.x if figure.frame % 2 else keys.right - 1
-            stamps.append(Stamp(paw, keys.y, "▀", Ink(look.colour(figure.name), look.theme["paper"])))
+            stamps.append(
+                Stamp(keys.x + figure.frame * 5 % 7 % keys.width, keys.y, "▄", look.ink("metal_mid"))
+            )
     return stamps
 
 
-def _monitor(screen: Rect, figure: Figure, look: Look) -> list[Stamp]:
-    if figure.status == "working":
-        ink = look.ink("working", "screen_lit")
-        # Offset by the desk's place, so that neighbours do not scroll in step.
-        top = screen.x + (figure.frame // 2 if figure.pose == "typing" else 0)
-        lines = (_CODE[(top + row) % len(_CODE)][: screen.width] for row in range(screen.height))
-        return [Stamp(screen.x, y, line, ink) for y, line in enumerate(lines, screen.y)]
-    if figure.status not in _ON_THE_MONITOR:
+@lru_cache(maxsize=1024)
+def _monitor(screen: Rect, shows: str, frame: int, theme: Theme) -> list[Stamp]:
+    """Offset by the desk's place, so that neighbours do not scroll in step."""
+    x, top, columns, rows = screen
+    first = x + frame // 2
+    if shows in _ON_THE_MONITOR:
+        colour, mark = theme[shows], _ON_THE_MONITOR[shows]
+        ink = Ink(theme.ink_on(colour), colour, bold=True)
+        return [*fill(screen, colour), Stamp(x + (columns - len(mark)) // 2, top, mark, ink)]
+    if shows == "reading":
+        ink = Ink(theme["metal_mid"], theme["paper"])
+        return [Stamp(x, top + y, _PROSE[(first // 2 + y) % len(_PROSE)][:columns], ink) for y in range(rows)]
+    if shows == "running":
+        ink = Ink(theme["working"], theme["board"], bold=True)
+        done = frame % columns + 1
+        lines = ["$ run" + "." * (frame % 4), "▪" * done] if rows > 1 else ["$" + "▪" * (done - 1)]
+        return [Stamp(x, top + y, line.ljust(columns)[:columns], ink) for y, line in enumerate(lines)]
+    if shows not in ("typing", "working"):
         return []
-    colour = look.theme[figure.status]
-    mark = _ON_THE_MONITOR[figure.status] * (2 if figure.status == "blocked" else 1)
-    ink = Ink(look.theme.ink_on(colour), colour, bold=True)
-    return [*fill(screen, colour), Stamp(screen.x + screen.width // 2 - 1, screen.y, mark, ink)]
+    stamps = fill(screen, theme["screen_lit"])
+    for y in range(rows):
+        keyword, rest = _CODE[(first + y) % len(_CODE)]
+        stamps.append(
+            Stamp(x, top + y, (keyword + rest)[:columns], Ink(theme["done" if y % 2 else "working"]))
+        )
+        stamps.append(Stamp(x, top + y, keyword[:columns], Ink(theme["gold"])))
+    return stamps

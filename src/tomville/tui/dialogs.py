@@ -3,7 +3,7 @@
 from tomville.art.widths import cut, width
 from tomville.base.text import one_line
 from tomville.tui.canvas import Stamp, box, fill
-from tomville.tui.keys import KEYS
+from tomville.tui.keys import Key
 from tomville.tui.look import Look, Target
 from tomville.tui.sidebar import Row, line
 from tomville.world.geometry import Rect
@@ -18,17 +18,17 @@ _HABITS = (
 )
 
 
-def help_sheet(within: Rect, look: Look) -> tuple[list[Stamp], list[Target]]:
+def help_sheet(within: Rect, keys: list[Key], look: Look) -> tuple[list[Stamp], list[Target]]:
     text, strong = look.ink("text"), look.ink("accent", bold=True)
-    rows = [Row([(key.shown.ljust(7), strong), (key.meaning, text)]) for key in KEYS]
+    rows = [Row([(key.shown.ljust(7), strong), (key.meaning, text)]) for key in keys]
     rows += [
         Row([]),
         *(Row([(status.ljust(9), look.ink(status)), (habit, text)]) for status, habit in _HABITS),
     ]
     rows.append(Row([("envelope ", strong), ("a message not yet delivered", text)]))
     area, stamps = _framed(within, "Help", rows, look, share=0.5)
-    keys = [Target(area._replace(y=y, height=1), key.action) for y, key in enumerate(KEYS, area.y + 1)]
-    return stamps, [*keys, Target(within, "toggle_help")]
+    taps = [Target(area._replace(y=y, height=1), key.action) for y, key in enumerate(keys, area.y + 1)]
+    return stamps, [*taps, Target(within, "toggle_help")]
 
 
 def empty_office(within: Rect, look: Look) -> tuple[list[Stamp], list[Target]]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tomville.apps.docs.news import headline
 from tomville.art.widths import broken, width
 from tomville.base import clock
 from tomville.base.text import one_line
@@ -52,10 +53,28 @@ def entry_for(event: Record) -> Entry | None:
             return entry(time, by, f"added {task}: {title}")
         case {"type": "task.taken", "task": task, "agent": agent, "by": by}:
             return entry(time, by, f"took {task}" if by == agent else f"gave {task} to {agent}")
+        case {"type": "task.given", "id": task, "to": to, "by": by} if by != to:
+            return entry(time, by, f"gave {task} to {to}")
         case {"type": "task.moved", "task": task, "column": "done", "by": by}:
             return entry(time, by, f"closed {task} ✓", "working")
         case {"type": "task.moved", "task": task, "column": column, "by": by}:
             return entry(time, by, f"moved {task} to {column.title()}")
+        case {"type": "task.released", "task": task, "by": by}:
+            return entry(time, by, f"let go of {task}", "dim")
+        case {"type": "task.blocked", "task": task, "text": text, "by": by}:
+            return entry(time, by, f"blocked {task}: {text}", "blocked")
+        case {"type": "task.unblocked", "task": task, "by": by}:
+            return entry(time, by, f"unblocked {task}")
+        case {"type": "task.ready", "task": task}:
+            return entry(time, "", f"{task} is ready to start", "working")
+        case {"type": "task.edited", "task": task, "by": by}:
+            return entry(time, by, f"edited {task}", "dim")
+        case {"type": "task.renamed", "task": task, "previous": previous}:
+            return entry(time, "", f"{previous} is now {task}", "dim")
+        case {"type": "task.clash", "task": task, "field": field, "kept": kept}:
+            return entry(time, "", f"{task}'s {field} changed on both sides; kept {kept}", "unknown")
+        case {"type": str(kind), "pull": pull, "title": title} if kind.startswith("pull."):
+            return entry(time, "", f"PR #{str(pull).lstrip('#')} {kind.removeprefix('pull.')}: {title}")
         case {"type": "task.noted", "task": task, "text": text, "by": by}:
             return entry(time, by, f"on {task}: {text}", "dim")
         case {"type": "message.sent", "from": sender, "to": to, "text": text}:
@@ -65,6 +84,10 @@ def entry_for(event: Record) -> Entry | None:
             return entry(time, agent, f"asks: {summary}", "blocked")
         case {"type": "request.settled", "agent": agent, "state": state, "text": text}:
             return entry(time, agent, text, "text" if state in DECISIONS else "dim", DECISIONS.get(state, ""))
+        case {"type": "doc.changed", "by": by}:
+            return entry(time, by, headline(dict(event)).removeprefix(f"{by} "))
+        case {"type": "calendar.fired", "title": title}:
+            return entry(time, "", f"Calendar: {title}" + " (late)" * bool(event.get("late")), "accent")
         case {"type": "mode.changed", "mode": mode}:
             return entry(time, "", f"The mode is now {mode}", "dim")
     return None

@@ -6,13 +6,15 @@ from tomville.actions.context import Context
 from tomville.actions.perform import perform
 from tomville.base import clock
 from tomville.base.errors import Problem
+from tomville.base.text import one_line
 from tomville.store import journal
 from tomville.tui.events_panel import Entry, entry, entry_for
 from tomville.tui.look import Record
-from tomville.world.pet import Member
+from tomville.world.pet import Board, Card, Member
 
 _KEPT_ENTRIES = 60
 _KEPT_FINISHED = 12
+_LONGEST_TITLE = 80
 # Most events are tool calls and changes of status, which the panel does not list.
 _HISTORY = 400
 # More than this at once, as after a laptop's sleep, is old news: it is listed, but not acted out.
@@ -65,19 +67,38 @@ class Feed:
             self.entries.append(entry(clock.stamp(), "", trouble, "unknown"))
 
     def team(self) -> list[Member]:
+        stages = {name: number for number, name in enumerate(self.status["stages"], 1)}
         return [
             Member(
                 agent["name"],
-                is_lead=agent["role"] == "lead",
+                role=agent["role"],
                 present=agent["presence"] in ("starting", "running"),
                 status=agent["status"],
                 seconds=max(0, clock.now() - clock.seconds_of(agent["since"])) if agent["since"] else 0,
                 task=agent["task"],
-                tool=agent["tool"],
+                tool=one_line(agent["tool"][:_LONGEST_TITLE]),
                 unread=agent["unread"],
+                helpers=agent["subagents"],
+                partner=agent["partner"],
+                stage=stages.get(agent["name"], 0),
+                branch=agent["branch"],
             )
             for agent in self.status["agents"]
         ]
+
+    def board(self) -> Board:
+        cards = tuple(
+            Card(
+                card["id"],
+                one_line(card["title"][:_LONGEST_TITLE]),
+                card["column"],
+                card["agent"],
+                card["rounds"],
+            )
+            for card in self.status["cards"]
+            if card["agent"]
+        )
+        return Board(cards, self.status["columns"]["done"])
 
     def _note(self, event: Record) -> None:
         if listed := entry_for(event):

@@ -1,84 +1,80 @@
-"""The pets, and what they carry."""
+"""The pets. One that would cover a name or another pet steps aside, or is drawn smaller until it is past."""
 
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from tomville.art.sprite_files import Run
-from tomville.art.widths import width
+from tomville.art.frames import Frame, Sprite
+from tomville.art.painting import paint
+from tomville.art.themes import Theme
 from tomville.tui.arrangement import BAR
 from tomville.tui.canvas import Ink, Stamp
 from tomville.tui.look import Look
+from tomville.tui.space import Space
 from tomville.world.geometry import Rect
-from tomville.world.scene import Figure, Scene
+from tomville.world.plan import TALL_ENOUGH_TO_SINK
+from tomville.world.scene import AT_WORK, Figure, Scene
 from tomville.world.world import World
-
-_SNORES = ("z", "z z", "z z Z")
 
 
 class Drawn(NamedTuple):
     figure: Figure
-    # Stays the same while the pet jumps, so that its bubble does not.
+    # With the row that it jumps into, so that its bubble stays put.
     area: Rect
-    cramped: bool
     body: list[Stamp]
-    extras: list[Stamp]
 
 
-def drawn_pets(world: World, scene: Scene, look: Look) -> list[Drawn]:
-    return [_drawn(figure, world.desks[figure.name].hides_body, look) for figure in scene.figures]
+def drawn_pets(world: World, scene: Scene, space: Space, look: Look) -> list[Drawn]:
+    """Those at their own places have the first claim, so it is a passer-by that gives way."""
 
+    def claim(figure: Figure) -> tuple[bool, bool]:
+        return not figure.at_desk, (figure.x, figure.y) != world.pets[figure.name].place
 
-def flying_letters(scene: Scene, look: Look) -> list[Stamp]:
-    return [Stamp(round(x * 2), round(y) + BAR, *look.envelope()) for x, y in scene.flying_letters]
-
-
-def drawn_phones(scene: Scene, look: Look) -> list[tuple[Stamp, str]]:
-    """Each with what it says. A dark phone would be lost on the floor, so it has a ground of its own."""
-    text, ink = f" {look.sign('phone')} ", look.chip(look.theme["done"], bold=True)
-    return [(Stamp(round(x * 2) - 1, round(y) + BAR, text, ink), words) for x, y, words in scene.phones]
-
-
-def _drawn(figure: Figure, low_desk: bool, look: Look) -> Drawn:
-    sprite, colour = look.sprite(figure.name), look.colour(figure.name)
-    left, feet = round(figure.x * 2) + 1 - sprite.width // 2, round(figure.y) + BAR
-    # Lying down, or behind a low desk, its last row is out of sight.
-    sunk = sprite.height > 1 and (figure.pose == "sleeping" or (figure.at_desk and low_desk))
-    area = Rect(left, feet + 1 - sprite.height + sunk, sprite.width, sprite.height - sunk)
-    top = area.y - (figure.pose == "jumping" and figure.frame % 2)
-    frame = sprite.frames[figure.frame % len(sprite.frames) if figure.pose in ("walking", "typing") else 0]
-    stamps = [
-        Stamp(left + run.x, top + run.y, run.text, _ink(run, colour, look))
-        for run in frame
-        if top + run.y <= feet
+    drawn = (_drawn(world, figure, space, look) for figure in sorted(scene.figures, key=claim))
+    return [
+        _jumping(pet, space) if pet.figure.pose == "jumping" else pet for pet in list(filter(None, drawn))
     ]
-    ear = left + max((run.x + width(run.text) for run in frame if run.y == 0), default=sprite.width)
-    return Drawn(figure, area, low_desk and figure.at_desk, stamps, _extras(figure, area, ear, look))
 
 
-def _ink(run: Run, colour: str, look: Look) -> Ink:
-    if run.text.isascii() and run.y == 0 and not run.colour:
-        # Thin letters would be lost against the furniture, so the face is a block of the agent's colour.
-        return look.chip(colour, bold=True)
-    return Ink(run.colour or colour)
+def _drawn(world: World, figure: Figure, space: Space, look: Look) -> Drawn | None:
+    is_seated = (
+        figure.at_desk and world.desks[figure.name].hides_legs and figure.pose in (*AT_WORK, "standing")
+    )
+    for sprite in look.sprites(figure.name, world.plan.pet):
+        rows = sprite.height - (is_seated and sprite.height >= TALL_ENOUGH_TO_SINK)
+        x, y = round(figure.x * 2) + 1 - sprite.width // 2, round(figure.y) + BAR + 1 - rows
+        wishes = ((x + across, y + down) for across, down in _steps_aside(sprite.width, rows))
+        if area := space.claim(sprite.width, rows, wishes):
+            frame = _frame(sprite, figure)
+            return Drawn(
+                figure, area, stamped(frame, area, look.theme, look.colour(figure.name), look.colourless)
+            )
+    return None
 
 
-def _extras(figure: Figure, area: Rect, ear: int, look: Look) -> list[Stamp]:
-    """`ear` is the first column to the right of its head."""
-    colour, x, hand = look.colour(figure.name), area.right, area.bottom - 1
-    if figure.pose == "sleeping":
-        snore = _SNORES[(figure.frame + 1) % len(_SNORES)]
-        if figure.at_desk:
-            return [Stamp(ear - 2, area.y - 1, snore.replace(" ", ""), look.ink("text"))]
-        blanket = Stamp(ear, hand, "▆▆▄", Ink(colour))
-        return [blanket, Stamp(ear - 1, area.y - 1, snore, look.ink("text"))]
-    stamps = []
-    if figure.has_letter:
-        stamps.append(Stamp(x, hand, *look.envelope()))
-    elif figure.card:
-        stamps.append(Stamp(x, hand, figure.card, look.chip(look.theme["paper"], bold=True)))
-    if figure.status == "blocked" and figure.frame % 4 < 3:
-        stamps.append(Stamp(ear, area.y, *look.alarm()))
-    elif figure.status == "unknown":
-        stamps.append(Stamp(ear, area.y, "?", look.chip(look.theme["unknown"], bold=True)))
-    elif figure.status == "done" and figure.pose == "standing":
-        stamps.append(Stamp(ear, area.y, "✓", look.ink("done", bold=True)))
-    return stamps
+def _jumping(pet: Drawn, space: Space) -> Drawn:
+    x, y, columns, rows = pet.area
+    if not space.claim(columns, 1, [(x, y - 1)]):
+        return pet
+    body = [stamp._replace(y=stamp.y - pet.figure.frame % 2) for stamp in pet.body]
+    return Drawn(pet.figure, Rect(x, y - 1, columns, rows + 1), body)
+
+
+def _frame(sprite: Sprite, figure: Figure) -> Frame:
+    return sprite.frame(figure.pose, figure.frame, left=figure.faces_left)
+
+
+@lru_cache(maxsize=512)
+def stamped(frame: Frame, area: Rect, theme: Theme, colour: str, colourless: bool) -> list[Stamp]:
+    return [
+        Stamp(area.x + run.x, area.y + run.y, run.text, Ink(run.colour, run.ground))
+        for run in paint(frame, theme, colour, colourless)
+        if run.y < area.height
+    ]
+
+
+@cache
+def _steps_aside(columns: int, rows: int) -> list[tuple[int, int]]:
+    """The nearest first, and up before down, so that it looks like a hop."""
+    across, down = min(columns, 8) // 2 + 1, min(max(rows, 2), 4)
+    steps = [(x, y) for x in range(-across, across + 1) for y in range(-down, down + 1)]
+    return sorted(steps, key=lambda step: (abs(step[0]) + abs(step[1]) * 1.5, step[1]))

@@ -1,5 +1,6 @@
 """Every key, once: the bindings, the bar at the bottom and the help all come from here."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 
@@ -13,6 +14,15 @@ class Key(NamedTuple):
     word: str = ""
     # Among the first to lose its word in a narrow bar.
     minor: bool = False
+    # The app, or the board's source, that a ville must have for the key to be offered.
+    app: str = ""
+    # For a key that opens a page, its class. See `Reception.open_page`.
+    maker: str = ""
+
+
+def page(letter: str, word: str, meaning: str, maker: str, app: str = "") -> Key:
+    """A key that opens a whole screen, which loads only then."""
+    return Key(f"{letter.lower()},{letter}", letter, f"open_page({maker!r})", meaning, word, True, app, maker)
 
 
 KEYS = (
@@ -26,7 +36,20 @@ KEYS = (
     Key("f,F", "F", "cycle('fps')", "Next frame rate", "{fps} fps", minor=True),
     Key("s,S", "S", "cycle('style')", "Next style of pets", "{style}", minor=True),
     Key("t,T", "T", "cycle('theme')", "Next theme", "{theme}", minor=True),
+    Key(
+        "g,G",
+        "G",
+        "cycle_board_check",
+        "Next pace for checking GitHub",
+        "check {check_seconds:g}s",
+        True,
+        "github",
+    ),
     Key("escape", "Esc", "dismiss_all", "Close this, or select nobody"),
     Key("question_mark", "?", "toggle_help", "This help", "help"),
     Key("q,Q,ctrl+c", "Q", "quit", "Quit; the agents keep working", "quit"),
 )
+
+
+def keys_for(apps: Container[str]) -> list[Key]:
+    return [key for key in KEYS if not key.app or key.app in apps]

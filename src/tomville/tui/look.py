@@ -1,20 +1,26 @@
 """How things are drawn in this run: the theme, the pets' style, and each agent's pet and colour."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tomville.art.pets import PETS, default_pet
-from tomville.art.sprite_files import Sprite
-from tomville.art.sprites import Wardrobe
+from tomville.art.frames import Sprite
+from tomville.art.painting import paint
+from tomville.art.pets import default_pet
+from tomville.art.sprites import STYLES, Wardrobe
 from tomville.art.themes import Theme
 from tomville.tui.canvas import Ink
-from tomville.world.geometry import Rect
+from tomville.world.geometry import SMALL_PET, PetSize, Rect
 from tomville.world.pet import Sign
 
 Record = Mapping[str, Any]
 
-# As emoji, and in ASCII.
-_SIGNS = {"": ("", ""), "phone": ("📱", "[#]"), "tick": ("✅", "[v]"), "cross": ("❌", "[x]")}
+# In each style.
+_SIGNS = {
+    "": ("", "", ""),
+    "phone": ("📱", "[#]", "[#]"),
+    "tick": ("✅", "[v]", "✓"),
+    "cross": ("❌", "[x]", "×"),
+}
 
 
 class Target(NamedTuple):
@@ -42,12 +48,27 @@ class Look:
         position, agent = self._agents[name]
         return agent["color"] or self.theme.agent_colour(position)
 
-    def sprite(self, name: str) -> Sprite:
-        return self.wardrobe.sprite(self._pet(name), self.style)
+    def pet_sizes(self) -> tuple[PetSize, ...]:
+        """Room for every pet as it is drawn, then for all but the largest, and so on down."""
+        sizes = {_size(self.wardrobe.sprite(self._pet(name), self.style)) for name in self._agents}
+        ranked = sorted(sizes, key=lambda size: size.columns * size.rows)
+        return tuple(
+            PetSize(*map(max, SMALL_PET, *ranked[:count])) for count in range(len(ranked), 0, -1)
+        ) or (SMALL_PET,)
 
-    def portrait(self, name: str) -> str:
+    def sprites(self, name: str, room: PetSize) -> Iterator[Sprite]:
+        """The forms of the agent's pet that fit, from the largest down to its face alone."""
+        pet = self._pet(name)
+        for small in (False, True):
+            if room.takes(_size(sprite := self.wardrobe.sprite(pet, self.style, small=small))):
+                yield sprite
+        yield Sprite(2, 1, {"standing": (self.wardrobe.tiny(pet, self.style),)}, {})
+
+    def portrait(self, name: str) -> tuple[str, Ink]:
         """Two cells that stand for the agent in a list."""
-        return PETS.get(self._pet(name), "◆ ") if self.style == "emoji" else "◆ "
+        face = self.wardrobe.tiny(self._pet(name), self.style)
+        (run,) = paint(face, self.theme, self.colour(name), self.colourless)
+        return run.text, Ink(run.colour)
 
     def ink(self, colour: str, ground: str | None = None, *, bold: bool = False) -> Ink:
         """From the names of theme colours."""
@@ -58,10 +79,15 @@ class Look:
         return Ink(self.theme.ink_on(ground), ground, bold, stands_out=True)
 
     def envelope(self) -> tuple[str, Ink]:
+        if self.style == "blocks" and not self.colourless:
+            return "▚▞", self.ink("red", "paper")
         return ("📩", self.ink("paper")) if self.style == "emoji" else ("\\/", self.chip(self.theme["paper"]))
 
+    def page(self) -> tuple[str, Ink]:
+        return ("📄", self.ink("paper")) if self.style == "emoji" else ("==", self.chip(self.theme["paper"]))
+
     def sign(self, sign: Sign) -> str:
-        return _SIGNS[sign][self.style != "emoji"]
+        return _SIGNS[sign][STYLES.index(self.style)]
 
     def alarm(self) -> tuple[str, Ink]:
         return (
@@ -71,3 +97,7 @@ class Look:
     def _pet(self, name: str) -> str:
         position, agent = self._agents[name]
         return agent["sprite"] or default_pet(position)
+
+
+def _size(sprite: Sprite) -> PetSize:
+    return PetSize(sprite.width, sprite.height)

@@ -6,9 +6,10 @@ from tomville.base.text import counted, one_line
 from tomville.tui.canvas import Ink
 from tomville.tui.look import Look, Record
 from tomville.tui.sidebar import Row
+from tomville.world.scene import activity
 
 # A mark and a word for each, so that none depends on its colour.
-_STATES = {
+STATES = {
     "working": ("● working", "working"),
     "blocked": ("! BLOCKED", "blocked"),
     "done": ("✓ done", "done"),
@@ -26,7 +27,7 @@ _MOST_IN_DETAIL = 10
 
 def state_of(agent: Record) -> str:
     state: str = agent["status"] if agent["presence"] == "running" else agent["presence"]
-    return state if state in _STATES else "unknown"
+    return state if state in STATES else "unknown"
 
 
 class TeamPanel:
@@ -63,14 +64,15 @@ class TeamPanel:
 
     def _headline(self, agent: Record, columns: int) -> Row:
         look, name = self._look, agent["name"]
-        word, colour = _STATES[state_of(agent)]
+        word, colour = STATES[state_of(agent)]
         shows_age = columns >= 32
         name_cells = max(4, min(18, columns - _MARGIN_CELLS - _STATE_CELLS - _AGE_CELLS * shows_age))
         star = " ★" if agent["role"] == "lead" and name_cells > 7 else ""
         shown = cut_name(name, name_cells - 1 - len(star)) + star
         pieces = [
             ("▸" if name == self._selected else " ", look.ink("accent")),
-            (look.portrait(name) + " ", Ink(look.colour(name))),
+            look.portrait(name),
+            (" ", look.ink("text")),
             (
                 shown.ljust(name_cells),
                 Ink(look.theme["blocked"] if _needs_owner(agent) else look.colour(name), bold=True),
@@ -83,6 +85,8 @@ class TeamPanel:
 
     def _detail(self, agent: Record) -> Row:
         facts = [f"{agent['unread']} unread"] if agent["unread"] else []
+        if state_of(agent) == "working" and agent["tool"]:
+            facts.append(activity(agent["tool"][:200]))
         if agent["subagents"]:
             facts.append(counted(agent["subagents"], "helper"))
         if agent["presence"] == "running" and not agent["hooks"]:
@@ -93,7 +97,9 @@ class TeamPanel:
         elif agent["task"]:
             facts.append(f"{agent['task']} {self._titles.get(agent['task'], '')[:200]}")
         else:
-            facts.append(" · ".join(filter(None, (agent["role"], agent["kind"]))))
+            facts.append(" · ".join(filter(None, (agent["short_title"] or agent["role"], agent["kind"]))))
+        if agent["branch"] and not explained:
+            facts.append(agent["branch"])
         text = " " * _MARGIN_CELLS + one_line(" · ".join(facts))
         ink = self._look.ink("blocked" if explained else "dim")
         return Row([(text, ink)], agent["name"], agent["name"] == self._selected)

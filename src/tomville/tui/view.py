@@ -23,14 +23,41 @@ def _style(ink: Ink, colours: ColorSystem | None) -> Style:
     return Style(color=colour, bgcolor=ground, bold=ink.bold or None)
 
 
+@lru_cache(maxsize=1024)
+def _colour_code(colour: str, colours: ColorSystem) -> str:
+    if colours is ColorSystem.EIGHT_BIT:
+        return f"8;5;{nearest_of_256(colour)}"
+    return "8;2;" + ";".join(map(str, bytes.fromhex(colour[1:])))
+
+
+@lru_cache(maxsize=4096)
+def _change(pen: Ink | None, ink: Ink, colours: ColorSystem | None) -> str:
+    """The escape code that says only what differs, which in pixel art is mostly one colour."""
+    codes = [] if pen else ["0"]
+    if ink.bold != bool(pen and pen.bold):
+        codes.append("1" if ink.bold else "22")
+    if colours is None:
+        if ink.stands_out != bool(pen and pen.stands_out):
+            codes.append("7" if ink.stands_out else "27")
+    else:
+        if not pen or ink.colour != pen.colour:
+            codes.append("3" + _colour_code(ink.colour, colours))
+        if ink.ground and (not pen or ink.ground != pen.ground):
+            codes.append("4" + _colour_code(ink.ground, colours))
+    return f"\x1b[{';'.join(codes)}m" if codes else ""
+
+
 def _patch(canvas: Canvas, spans: list[Span], colours: ColorSystem | None) -> str:
     """What to send a terminal so that it shows these spans of the canvas."""
-    parts = []
+    parts, pen = [], None
     for span in spans:
         parts.append(f"\x1b[{span.y + 1};{span.start + 1}H")
         for text, ink in canvas.runs(span):
-            parts.append(Strip.render_style(_style(ink, colours), text, colours or ColorSystem.STANDARD))
-    return "".join(parts)
+            # Spaces show no colour but their ground's.
+            wanted = Ink(pen.colour, ink.ground, pen.bold, ink.stands_out) if pen and text.isspace() else ink
+            parts += _change(pen, wanted, colours), text
+            pen = wanted
+    return "".join(parts) + "\x1b[0m"
 
 
 class CanvasView(Widget):

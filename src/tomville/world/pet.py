@@ -20,7 +20,7 @@ class Member(NamedTuple):
     """An agent, as far as the world cares."""
 
     name: str
-    is_lead: bool = False
+    role: str = "worker"
     present: bool = True
     status: str = "unknown"
     # How long it has had that status.
@@ -28,6 +28,27 @@ class Member(NamedTuple):
     task: str | None = None
     tool: str = ""
     unread: int = 0
+    helpers: int = 0
+    # Its other half in a pair, its place in a pipeline counted from 1, and its worktree's branch.
+    partner: str = ""
+    stage: int = 0
+    branch: str = ""
+
+
+class Card(NamedTuple):
+    """An open task."""
+
+    id: str
+    title: str = ""
+    column: str = "doing"
+    agent: str | None = None
+    # How many times it has been in review.
+    rounds: int = 0
+
+
+class Board(NamedTuple):
+    cards: tuple[Card, ...] = ()
+    finished: int = 0
 
 
 class Walk(NamedTuple):
@@ -50,18 +71,25 @@ class Walk(NamedTuple):
         (x, y), (next_x, next_y) = self.tiles[int(behind)], self.tiles[int(behind) + (share > 0)]
         return x + (next_x - x) * share, y + (next_y - y) * share
 
+    def heads_left(self, now: float) -> bool:
+        """Going straight up or down, it looks the way that the whole walk goes."""
+        ahead = max(1, math.ceil(self.covered(now)))
+        step = self.tiles[ahead - 1 : ahead + 1]
+        return (step[-1][0] - step[0][0] or self.tiles[-1][0] - self.tiles[0][0]) < 0
+
     def cut_short(self, now: float) -> "Walk":
         """The same walk, ending on the next whole tile."""
         return self._replace(tiles=self.tiles[: math.ceil(self.covered(now)) + 1])
 
 
 class Errand(NamedTuple):
-    """A walk to somebody's desk, or with no host to the door, to say something there."""
+    """A walk to somebody's desk, or with no host to a spot or else the door, to say something there."""
 
     host: str | None
     words: str
     card: str | None = None
     letter: str | None = None
+    spot: Tile | None = None
 
 
 class Speech(NamedTuple):

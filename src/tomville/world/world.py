@@ -1,73 +1,89 @@
 """The world: a team and events go in, time passes, and the pets move."""
 
 import math
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections import deque
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
-from tomville.world.geometry import Tile
+from tomville.world.geometry import SMALL_PET, PetSize, Tile
 from tomville.world.habits import WALKING, Surroundings, intent
+from tomville.world.layout import Needs, lay_out
 from tomville.world.paths import Paths
-from tomville.world.pet import Errand, Member, Pet, Sign, Walk
-from tomville.world.plan import MOST_DESKS, SMALLEST_ROOM, Desk, Plan
+from tomville.world.pet import Board, Errand, Member, Pet, Sign, Walk
+from tomville.world.plan import SMALLEST_ROOM, Desk, Plan
 from tomville.world.post import Letter, Post
+
+if TYPE_CHECKING:
+    from tomville.world.shapes.shape import Shape
 
 Event = Mapping[str, Any]
 
 _FLYING = 24.0
+_SLIDING = 16.0
 _VISIT_SECONDS = 1.8
 _CALL_SECONDS = 2.5
 _DOORWAY_SECONDS = 0.5
 _MOST_LETTERS = 100
-
-
-class Shape(NamedTuple):
-    """What differs from one team shape to the next."""
-
-    # The room's width and height, and how many desks are wanted. The first desk is the lead's.
-    lay_out: Callable[[int, int, int], Plan]
-    react: Callable[["World", Event], None]
+_MOST_PAGES = 8
+_EMPTY_BOARD = Board()
 
 
 class World:
     def __init__(
         self,
-        shape: Shape,
+        shape: "Shape",
         size: tuple[int, int],
         team: list[Member],
+        board: Board = _EMPTY_BOARD,
         *,
         sleep_after: float,
         still: bool = False,
+        pet_sizes: tuple[PetSize, ...] = (SMALL_PET,),
+        now: float = 0,
     ) -> None:
-        self.now = 0.0
+        """The room is laid out for the first of `pet_sizes` that it can hold."""
+        self.now = now
         self.still = still
         self.pets: dict[str, Pet] = {}
         self.desks: dict[str, Desk] = {}
         self.post = Post()
+        # On their way to the doc shelf, or there already.
+        self.pages: deque[Walk] = deque(maxlen=_MOST_PAGES)
         self.team = {member.name: member for member in team}
         # The agent that each open card is meant for, as far as events have told.
         self.assigned: dict[str, str] = {}
-        self._shape = shape
+        self.board = board
+        self.shape = shape
         self._sleep_after = sleep_after
         self._door_free = 0.0
-        self._furnish(self._plan_for(size))
+        self._needs = self._needs_now(size, pet_sizes)
+        self._furnish(lay_out(shape, self._needs))
+        shape.follow(self)
 
     @property
     def lead(self) -> str | None:
-        return next((name for name, member in self.team.items() if member.is_lead), None)
+        return next((name for name, member in self.team.items() if member.role == "lead"), None)
 
     @property
     def all_asleep(self) -> bool:
         return all(pet.asleep for pet in self.pets.values())
 
-    def resize(self, size: tuple[int, int]) -> None:
-        if (plan := self._plan_for(size)) != self.plan:
-            self._furnish(plan)
+    def visit(self, name: str) -> Tile:
+        """Where a pet stands to talk to this agent."""
+        return self._paths.beside(self.desks[name].seat)
 
-    def update(self, team: list[Member]) -> None:
-        """Takes the team as it is now. Call it before `hear` with the events that led there."""
-        grew_or_shrank = len(team) != len(self.team)
+    def resize(self, size: tuple[int, int], pet_sizes: tuple[PetSize, ...] = ()) -> None:
+        if (plan := self._plan_for(size, pet_sizes)) != self.plan:
+            self._furnish(plan)
+            self.shape.follow(self)
+
+    def update(
+        self, team: list[Member], board: Board | None = None, pet_sizes: tuple[PetSize, ...] = ()
+    ) -> None:
+        """Takes things as they are now. Call it before `hear` with the events that led there."""
         self.team = {member.name: member for member in team}
-        plan = self._plan_for((self.plan.width, self.plan.height)) if grew_or_shrank else self.plan
+        self.board = board or self.board
+        plan = self._plan_for(self._needs.size, pet_sizes)
         seating = self._seating(plan)
         if plan != self.plan or any(seating.get(name) != self.desks[name] for name in self.pets):
             newcomers = {name for name in seating if name not in self.pets}
@@ -75,12 +91,15 @@ class World:
         self.desks = seating
         for name in seating:
             self._follow(self.team[name])
+        self.shape.follow(self)
         self.advance(0)
 
     def hear(self, event: Event) -> None:
         if event["type"] == "message.state" and event["state"] == "delivered":
             self.post.deliver(str(event["id"]), self.now)
-        self._shape.react(self, event)
+        elif event["type"] == "doc.changed":
+            self._shelve_page(event["by"])
+        self.shape.react(self, event)
         if event["type"] == "message.sent" and event.get("state") == "logged":
             self.post.hand_over(str(event["id"]), self.now)
         self.advance(0)
@@ -113,6 +132,11 @@ class World:
         if not (pet and has_a_goal and pet.is_free):
             self.say(name, errand.words)
             return False
+        last = pet.errands[-1] if pet.errands else None
+        if last and last.card and last.host == errand.host and not (last.letter or errand.card):
+            # The message that goes with a card needs no walk of its own.
+            pet.errands[-1] = last._replace(letter=errand.letter)
+            return True
         pet.interrupt(self.now)
         pet.errands.append(errand)
         return True
@@ -130,32 +154,56 @@ class World:
 
     def send_phone(self, letter_id: str, to: str, words: str) -> None:
         """It walks from the door to the desk, stays to be read, and leaves an envelope."""
-        walk = self._walk(self.plan.doormat, self.desks[to].visit, WALKING)
+        walk = self._walk(self.plan.doormat, self.visit(to), WALKING)
         self._post(letter_id, Letter(to, "", walk, lands=walk.end + _CALL_SECONDS, call=words))
+
+    def _shelve_page(self, writer: str) -> None:
+        """It slides in a straight line, over whatever is in the way."""
+        x, y = self.desks[writer].seat if writer in self.desks else self.plan.doormat
+        to_x, to_y = self.plan.shelf.area.middle
+        steps = max(1, round(math.dist((x, y), (to_x, to_y))))
+        line = [
+            (round(x + (to_x - x) * at / steps), round(y + (to_y - y) * at / steps))
+            for at in range(steps + 1)
+        ]
+        self.pages.append(Walk(line, self.now, math.inf if self.still else _SLIDING))
 
     def _post(self, letter_id: str, letter: Letter) -> None:
         if len(self.post.letters) >= _MOST_LETTERS:
             del self.post.letters[next(iter(self.post.letters))]
         self.post.letters[letter_id] = letter
 
-    def _plan_for(self, size: tuple[int, int]) -> Plan:
+    def _needs_now(self, size: tuple[int, int], pet_sizes: tuple[PetSize, ...]) -> Needs:
         width, height = map(max, size, SMALLEST_ROOM)
-        return self._shape.lay_out(width, height, min(len(self.team), MOST_DESKS))
+        parties = self.shape.parties(list(self.team.values()))
+        lodgers = self.team.keys() - {name for party in parties for name in party}
+        return Needs((width, height), len(parties), len(lodgers), pet_sizes)
+
+    def _plan_for(self, size: tuple[int, int], pet_sizes: tuple[PetSize, ...]) -> Plan:
+        before, self._needs = self._needs, self._needs_now(size, pet_sizes or self._needs.pet_sizes)
+        return self.plan if self._needs == before else lay_out(self.shape, self._needs)
 
     def _seating(self, plan: Plan) -> dict[str, Desk]:
-        """Desks go out in the team's order. When there are too few, running agents come first."""
-        desks = plan.desks[:MOST_DESKS]
-        workers = [member for member in self.team.values() if member.name != self.lead]
-        if len(workers) >= len(desks):
-            workers.sort(key=lambda member: not member.present)
-        seating = {self.lead: desks[0]} if self.lead else {}
-        return seating | {member.name: desk for member, desk in zip(workers, desks[1:], strict=False)}
+        """Desks go out in the shape's order. When there are too few, running agents come first."""
+        parties = self.shape.parties(list(self.team.values()))
+        with_a_desk = {name for party in parties for name in party}
+        running = {name for name, member in self.team.items() if member.present or name == self.lead}
+        room_for = len(plan.desks) // self.shape.party_size
+        # A nameless place is kept free, for a lead who is not there.
+        chosen = sorted(parties, key=lambda party: any(party) and running.isdisjoint(party))[:room_for]
+        names = [name for party in parties if party in chosen for name in party]
+        lodgers = [name for name in self.team if name not in with_a_desk]
+        if len(lodgers) > len(plan.perches):
+            lodgers.sort(key=lambda name: name not in running)
+        seats = [*zip(names, plan.desks, strict=False), *zip(lodgers, plan.perches, strict=False)]
+        return {name: desk for name, desk in seats if name}
 
     def _furnish(self, plan: Plan, leave_out: set[str] | None = None) -> None:
         """Moves into a new room, with every pet already in its place."""
         self.plan, self._paths, self.desks = plan, Paths(plan), self._seating(plan)
         for letter_id in self.post.letters:
             self.post.land(letter_id, self.now)
+        self.pages.clear()
         before, self.pets = self.pets, {}
         for name, desk in self.desks.items():
             if self.team[name].present and name not in (leave_out or ()):
@@ -209,8 +257,8 @@ class World:
                 pet.asleep, pet.next_decision = wanted.sleeps, wanted.until
 
     def _run_errand(self, pet: Pet, errand: Errand) -> None:
-        desk = self.desks.get(errand.host or "")
-        if not self._go(pet, desk.visit if desk else self.plan.doormat):
+        goal = self.visit(errand.host) if errand.host in self.desks else errand.spot or self.plan.doormat
+        if not self._go(pet, goal):
             pet.errands.popleft()
             pet.say(errand.words, self.now)
             self.post.land(errand.letter, self.now)

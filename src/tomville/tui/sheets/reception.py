@@ -1,15 +1,18 @@
 """Opens the dialogs, only ever at the owner's word, and is their way to the ville."""
 
 from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import Any
 
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
 from tomville.base.errors import Problem
+from tomville.tui.keys import Key
 from tomville.tui.look import Record
 from tomville.tui.needs_panel import identity
 from tomville.tui.office import Office
 from tomville.tui.sheets.approval import ApprovalSheet
+from tomville.tui.sheets.calibration import CalibrationSheet
 from tomville.tui.sheets.field import Field
 from tomville.tui.sheets.frame import Button
 from tomville.tui.sheets.ladder import LadderSheet
@@ -33,18 +36,33 @@ class Reception:
     ) -> None:
         self.actions = actions
         self.drafts: dict[str, Field] = {}
-        self._ctx = ctx
+        self.ctx = ctx
         self._office = office
         self._open_pane = open_pane
         self._start_agent = start_agent
         self._need_shown: Record | None = None
+        self._pages: dict[str, Sheet] = {}
+        # The page that a dialog was opened from.
+        self._page_behind: Sheet | None = None
+
+    @property
+    def status(self) -> Record:
+        return self._office.feed.status
+
+    @property
+    def selected(self) -> str:
+        return self._office.selected
+
+    @property
+    def keys(self) -> list[Key]:
+        return self._office.keys
 
     @property
     def is_leaving(self) -> bool:
         return isinstance(self._office.sheet, LeavingSheet)
 
     def open_need(self, position: int) -> None:
-        needs = self._office.feed.status["needs_you"]
+        needs = self.status["needs_you"]
         if position < len(needs):
             self._open(lambda: self._sheet_for(needs[position]), needs[position])
         else:
@@ -64,9 +82,23 @@ class Reception:
     def open_leaving(self, quit_now: Callable[[], None]) -> None:
         self._open(lambda: LeavingSheet(self, quit_now))
 
+    def open_calibration(self, use_ascii: Callable[[], None]) -> None:
+        self._open(lambda: CalibrationSheet(self, use_ascii))
+
+    def open_page(self, maker: str) -> Sheet | None:
+        """`maker` is `module:name`, of its class. A page and its drafts last until the office closes."""
+
+        def brought_up_to_date() -> Sheet:
+            if maker not in self._pages:
+                self._pages[maker] = resolve_name(maker)(self)
+            return self._followed(self._pages[maker])
+
+        self._open(brought_up_to_date)
+        return self._office.sheet
+
     def next_button(self) -> list[Button]:
         """Empty when nothing else waits."""
-        needs = [identity(need) for need in self._office.feed.status["needs_you"]]
+        needs = [identity(need) for need in self.status["needs_you"]]
         shown = identity(self._need_shown) if self._need_shown else None
         if all(need == shown for need in needs):
             return []
@@ -75,7 +107,7 @@ class Reception:
 
     def read(self, action: str, **values: object) -> Any:
         """For actions that wait for no host and no lock."""
-        return perform(self._ctx, action, **values)
+        return perform(self.ctx, action, **values)
 
     def open_pane(self, name: str) -> None:
         self._office.show_sheet(None)
@@ -86,7 +118,11 @@ class Reception:
         self._start_agent(name)
 
     def close(self, sheet: Sheet) -> None:
-        if self._office.sheet is sheet:
+        if self._office.sheet is not sheet:
+            return
+        if page := None if sheet.is_page else self._page_behind:
+            self._open(lambda: self._followed(page))
+        else:
             self._office.show_sheet(None)
 
     def report(self, sheet: Sheet, trouble: str) -> None:
@@ -107,8 +143,15 @@ class Reception:
             self._office.show_sheet(None)
             self._office.tell(problem.message)
         else:
+            shown = self._office.sheet
+            if not shown or shown.is_page:
+                self._page_behind = shown
             self._need_shown = need
             self._office.show_sheet(sheet)
+
+    def _followed(self, page: Sheet) -> Sheet:
+        page.follow(self.status)
+        return page
 
     def _sheet_for(self, need: Record) -> Sheet:
         if need["kind"] == "request":

@@ -23,6 +23,8 @@ class Sheet:
     tone = "accent"
     # How far down the screen it lies: 0.5 for the middle, 1 for the bottom.
     share = 0.5
+    # A page has all the screen below the title, and the room rests behind it.
+    is_page = False
 
     def __init__(self, reception: "Reception", title: str, reader: Reader) -> None:
         self.reception = reception

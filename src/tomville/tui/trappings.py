@@ -1,0 +1,70 @@
+"""What goes with a pet: what it carries, the mark of its status, its snores and its sub-agents."""
+
+from tomville.art.widths import width
+from tomville.tui.canvas import Ink, Stamp
+from tomville.tui.figures import Drawn, stamped
+from tomville.tui.look import Look
+from tomville.tui.space import Space
+from tomville.world.geometry import PetSize
+
+_SNORES = ("z", "zz", "zzZ")
+_MOST_HELPERS = 3
+_ROWS_TO_HOLD_THINGS = 3
+
+
+def trappings(pet: Drawn, space: Space, look: Look) -> list[Stamp]:
+    figure, (x, y, columns, rows) = pet.figure, pet.area
+    stamps = []
+
+    def beside(text: str, ink: Ink, row: int, room: int = 0) -> None:
+        length = max(room, width(text))
+        wishes = [(x + columns, row), (x - length, row), (x + columns - length, y - 1)]
+        if place := space.claim(length, 1, wishes):
+            stamps.append(Stamp(place.x, place.y, text, ink))
+
+    if figure.pose == "sleeping":
+        beside(
+            _SNORES[(figure.frame + 1) % len(_SNORES)], look.ink("text", bold=True), y + (rows - 1) // 2, 2
+        )
+    elif figure.status == "blocked":
+        text, ink = look.alarm()
+        beside(text if figure.frame % 4 < 3 else "", ink, y + (rows > 2), 2)
+    elif figure.status == "unknown":
+        beside("?", look.chip(look.theme["unknown"], bold=True), y)
+    elif figure.status == "done" and figure.pose == "standing":
+        beside("✓", look.ink("done", bold=True), y)
+    if figure.has_letter or figure.card:
+        card = figure.card or "", look.chip(look.theme["accent"], bold=True)
+        text, ink = look.envelope() if figure.has_letter else card
+        if rows >= _ROWS_TO_HOLD_THINGS and width(text) <= columns // 2:
+            stamps.append(
+                Stamp(x if figure.faces_left else x + columns - width(text), y + rows - 2, text, ink)
+            )
+        else:
+            beside(text, ink, y + rows - 1)
+    return stamps
+
+
+def helpers(pet: Drawn, space: Space, look: Look) -> list[Stamp]:
+    """A little one of its own kind for each sub-agent, and a count of those that find no room."""
+    figure, (x, y, columns, rows) = pet.figure, pet.area
+    stamps: list[Stamp] = []
+    if not figure.helpers:
+        return stamps
+    sprite = next(look.sprites(figure.name, PetSize(columns - 1, rows)))
+    step, top = sprite.width + 1, y + rows - sprite.height
+    across = (x + columns + 1, x - step, x + columns + 1 + step, x - 2 * step)
+    wishes = [
+        (left, row) for row in (top, top + 2, y + 1 - sprite.height, y - sprite.height) for left in across
+    ]
+    shown = 0
+    while shown < min(figure.helpers, _MOST_HELPERS) and (
+        place := space.claim(sprite.width, sprite.height, wishes)
+    ):
+        frame = sprite.frame("walking", figure.frame + shown, left=place.x > x)
+        stamps += stamped(frame, place, look.theme, look.colour(figure.name), look.colourless)
+        shown += 1
+    more = f"+{figure.helpers - shown}"
+    if shown < figure.helpers and (place := space.claim(len(more), 1, wishes)):
+        stamps.append(Stamp(place.x, place.y, more, look.chip(look.colour(figure.name))))
+    return stamps

@@ -1,0 +1,100 @@
+import sys
+
+from tests.support.counterparts import require
+from tests.support.herdr import FakeHerdr
+from tests.tui.test_office import screen
+from tests.tui.test_terminal import VIEWER
+from tomville.hosts.visibility import own_visibility
+from tomville.tui.office import Office
+
+
+def frames_in_ten_seconds(office):
+    """Ticks as the app does: only when the office asks to."""
+    frames, end = 0, office.world.now + 10
+    while office.world.now < end:
+        office.tick(office.seconds_to_next_tick())
+        frames += bool(office.changes())
+    return frames
+
+
+def test_a_hidden_office_draws_nothing_and_is_up_to_date_as_soon_as_it_is_seen(ville_of):
+    ville = ville_of(boss="working", ann="working")
+    office = Office(ville.ctx, 140, 40)
+    screen(office)
+    office.be_seen("hidden")
+    ville["ann"].become("blocked", "may I?")
+    ville["boss"].become("idle")
+    assert frames_in_ten_seconds(office) == 0
+    assert not office.is_at_rest
+    office.be_seen("seen")
+    assert "may I?" in "\n".join(office.changes() and office.canvas.lines())
+    assert frames_in_ten_seconds(office) >= 20
+
+
+def test_an_office_that_may_be_unseen_slows_down_but_shows_news_at_once(ville_of):
+    ville = ville_of(boss="working", ann="working")
+    office = Office(ville.ctx, 140, 40)
+    office.be_seen("unsure")
+    ville["boss"].become("idle")
+    assert 10 < frames_in_ten_seconds(office) <= 22
+    ville["ann"].become("blocked", "may I?")
+    assert "may I?" in screen(office)
+
+
+def test_tmux_hides_a_pane_behind_another_window_or_a_zoom_but_not_in_a_split(sandbox, monkeypatch):
+    require("tmux")
+    pane = sandbox.open_pane("cat")
+    monkeypatch.setenv("TMUX", sandbox.tmux("display-message", "-p", "#{socket_path},#{pid},0"))
+    monkeypatch.setenv("TMUX_PANE", pane)
+    assert own_visibility() == "unsure"
+    sandbox.open_pane(
+        "env",
+        "-u",
+        "TMUX",
+        "tmux",
+        "-S",
+        sandbox.tmux("display-message", "-p", "#{socket_path}"),
+        "attach",
+        "-t",
+        pane,
+    )
+    sandbox.wait_for(lambda: own_visibility() == "seen", what="a client")
+    other = sandbox.tmux("split-window", "-t", pane, "-PF", "#{pane_id}", "cat")
+    assert own_visibility() == "seen"
+    sandbox.tmux("resize-pane", "-Z", "-t", other)
+    assert own_visibility() == "hidden"
+    sandbox.tmux("select-pane", "-t", pane)
+    sandbox.tmux(
+        "new-window", "-t", sandbox.tmux("display-message", "-p", "-t", pane, "#{session_id}:"), "cat"
+    )
+    assert own_visibility() == "hidden"
+
+
+def test_herdrs_word_on_another_tab_is_only_a_hint(sandbox, monkeypatch):
+    with FakeHerdr(sandbox) as herdr:
+        pane, other = herdr.open_pane(), herdr.open_pane()
+        for name, value in herdr.env_of(pane).items():
+            monkeypatch.setenv(name, value)
+        herdr.call("pane.focus", pane_id=pane)
+        assert own_visibility() == "seen"
+        herdr.call("pane.focus", pane_id=other)
+        assert own_visibility() == "unsure"
+
+
+def test_in_tmux_the_office_catches_up_when_its_window_comes_back(sandbox, ville_of):
+    require("tmux")
+    ville = ville_of(boss="working")
+    pane = sandbox.open_pane(sys.executable, "-c", VIEWER, ville.ctx.ville.root)
+    sandbox.wait_for_screen(pane, "LOUNGE")
+    sandbox.tmux(
+        "new-window", "-t", sandbox.tmux("display-message", "-p", "-t", pane, "#{session_id}:"), "cat"
+    )
+    made = []
+
+    def has_stopped_drawing():
+        made.append(ville["owner"].do("task new", title="More"))
+        return int(sandbox.screen(pane).partition("TODO ")[2].split()[0]) < len(made) - 6
+
+    sandbox.wait_for(has_stopped_drawing)
+    sandbox.tmux("select-window", "-t", pane)
+    sandbox.wait_for_screen(pane, f"TODO {len(made)}")
