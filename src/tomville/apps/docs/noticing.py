@@ -72,7 +72,7 @@ def look_through_notes(ctx: Context) -> None:
     if ctx.dry_run or not ctx.settings["apps.docs"] or not folder or not folder.is_note:
         return
     query = "SELECT path, stamp FROM docs WHERE worktree = '' AND path GLOB ? AND NOT is_gone"
-    stamps = {row["path"]: row["stamp"] for row in ctx.store.rows(query, f"{NOTES}/*")}
+    stamps = {str(row["path"]): row["stamp"] for row in ctx.store.rows(query, f"{NOTES}/*")}
     found = {doc: _stamp_of(doc) for doc in places.docs_in(folder)}
     changed = {doc: stamp for doc, stamp in found.items() if stamps.pop(doc.path, None) != stamp}
     if any(map(_is_young, changed)):

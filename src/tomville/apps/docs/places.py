@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from tomville.actions.context import Context
@@ -65,7 +65,7 @@ class Places:
             raise Problem(
                 "not_a_doc", f"`{one_line(typed, 200)}` is not a .md file. `tmv doc list` shows the notes."
             )
-        if not self._is_under_a_root(place):
+        if not self._is_under_a_root(place.path):
             roots = ", ".join(self._ctx.settings["docs.roots"]) or "none"
             raise Problem(
                 "outside_roots", f"{place.path} is in none of the folders of `docs.roots`: {roots}."
@@ -94,17 +94,21 @@ class Places:
         """Links, hidden files and installed packages are passed over."""
         if folder.path == "." and (notes := self.resolved(NOTES)) and notes.is_note:
             yield from self.docs_in(notes)
-        for parent, folders, files in os.walk(folder.file):
-            at = PurePosixPath(parent).relative_to(folder.project)
-            skipped = ("node_modules", NOTES if not at.parts else "")
-            folders[:] = [name for name in folders if _is_plain(name) and name not in skipped]
-            for name in () if "pyvenv.cfg" in files else files:
-                place = folder._replace(path=str(at / name))
-                is_doc = _is_markdown(name) and _is_plain(name) and self._is_under_a_root(place)
-                if is_doc and not place.file.is_symlink():
-                    yield place
-            if "pyvenv.cfg" in files:
-                folders.clear()
+        waiting = [folder.path]
+        while waiting:
+            entries = _entries(folder.project / (parent := waiting.pop()))
+            if any(entry.name == "pyvenv.cfg" for entry in entries):
+                continue
+            for entry in entries:
+                path = f"{parent}/{entry.name}".removeprefix("./")
+                if entry.is_dir(follow_symlinks=False):
+                    waiting += [path] * (path != NOTES and entry.name != "node_modules")
+                elif (
+                    entry.is_file(follow_symlinks=False)
+                    and _is_markdown(path)
+                    and self._is_under_a_root(path)
+                ):
+                    yield folder._replace(path=path)
 
     def resolved(self, typed: str) -> Place | None:
         """None if it leads out of the project."""
@@ -132,8 +136,8 @@ class Places:
             return Path(path)
         return self._main.project / Path(path).relative_to(self._own.project)
 
-    def _is_under_a_root(self, place: Place) -> bool:
-        return any(PurePosixPath(place.path).is_relative_to(root.path) for root in self._roots)
+    def _is_under_a_root(self, path: str) -> bool:
+        return any(root.path == "." or f"{path}/".startswith(f"{root.path}/") for root in self._roots)
 
     @cached_property
     def _roots(self) -> list[Place]:
@@ -154,8 +158,11 @@ def _is_markdown(path: str) -> bool:
     return path.lower().endswith(".md")
 
 
-def _is_plain(name: str) -> bool:
-    return not name.startswith(".") and one_line(name).split() == name.split() and "\n" not in name
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    """Those that are not hidden, and whose names can be typed."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        return [each for each in entries if not each.name.startswith(".") and clean(each.name) == each.name]
+    return []
 
 
 def _instructs(path: str) -> bool:

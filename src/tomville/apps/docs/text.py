@@ -32,7 +32,7 @@ def written(result: dict[str, Any]) -> str:
 def listing(docs: list[dict[str, Any]]) -> str:
     rows = [
         [
-            each["path"],
+            one_line(each["path"]),
             one_line(each["title"], 60),
             one_line(each["by"]),
             clock.local(each["time"]),
