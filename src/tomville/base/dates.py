@@ -32,11 +32,12 @@ _UNITS = {
 _AMOUNT = r"(\d+(?:\.\d+)?|an? ) ?([a-z]+)(?:,? (?:and )?)?"
 _ZONE = r"\b(?:[a-z_]+/[a-z_/-]+(?:[+-]\d+)?|utc|gmt|(?!sat|oct)[a-z]{1,3}[sde]t)\)?$|(?<=\d)z$"
 _OFFSET = r"(?:(?:utc|gmt) ?|(?<=:\d\d) ?|(?<=[ap]m) ?)([+-]\d\d?)(?::?(\d\d))?$"
+_FROM_NOW = r"\b(now|today|tonight|tomorrow|yesterday|this|next|in|ago)\b"
 _TIMES = (
     r"(?<![\d/.:-])(\d\d?)(?:[:.](\d\d)(?::(\d\d))?)? ?([ap])\.?m\b\.?",
     r"(?<![\d/.:-])(\d\d?):(\d\d)(?::(\d\d))?()(?![\d:])",
     # A bare hour is one only after "at" or a day's name.
-    r"(?:(?<=at )|(?<=day )|(?<=tomorrow )|^)(\d\d?)(?:\.(\d\d))?()()(?: o'clock)?$",
+    r"(?:(?<=at )|(?<=day )|(?<=tomorrow )|^(?!.*\.))(\d\d?)(?:\.(\d\d))?()()(?: o'clock)?$",
 )
 
 
@@ -55,11 +56,12 @@ def moment_of(text: str, zone_name: str, *, day_at: time = MORNING) -> float:
 
 
 def read(text: str, zone_name: str, *, day_at: time = MORNING, after: float | None = None) -> Reading:
-    """What is relative, such as `friday` or `2h`, counts from `after`, or else from now."""
+    """`friday`, `9:30` or `2h` counts from `after`, if that is given. `tomorrow` or `in 2h` never does."""
     typed = one_line(text, _LONGEST + 1)
+    now = clock.now() if after is None or re.search(_FROM_NOW, typed.lower()) else after
     try:
         if len(typed) <= _LONGEST:
-            reading = _read(typed, zone_name, day_at, clock.now() if after is None else after)
+            reading = _read(typed, zone_name, day_at, now)
             if reading.moment.year in YEARS:
                 return reading
             raise WrongUsage(f"`{typed}` is not in the years {YEARS[0]} to {YEARS[-1]}.")
@@ -162,6 +164,7 @@ def _take_zone(words: str) -> tuple[str, str]:
 
 def _take_time(typed: str, words: str) -> tuple[str, time | None]:
     words = re.sub(r"\b(12 )?(noon|midday)\b", "12:00", words.strip())
+    words = _with_half_of_day(words)
     if "midnight" in words and words.removeprefix("at ") != "midnight":
         _refuse(typed, "the start of that day (type `00:00`)", "its end (type `23:59`)")
     words = words.replace("midnight", "00:00")
@@ -179,6 +182,23 @@ def _take_time(typed: str, words: str) -> tuple[str, time | None]:
     return words[: found.start()] + words[found.end() :], time(hour, minute, second)
 
 
+def _with_half_of_day(words: str) -> str:
+    """`tonight at 8` is `today at 8pm`. Only the morning has an hour without one being named."""
+    words = re.sub(
+        r"\bthis (?=morning|afternoon|evening)", "today ", words.replace("tonight", "this evening")
+    )
+    if not (half := re.search(r" ?(?:in the )?\b(morning|afternoon|evening)\b", words)):
+        return words
+    rest, is_morning = words.replace(half[0], ""), half[1] == "morning"
+    if re.search(r"(^|at |day |tomorrow )([1-9]|1[01])(:\d\d)?$", rest):
+        return rest + ("am" if is_morning else "pm")
+    if re.search(r"\d:\d|[ap]m\b", rest):
+        return rest
+    if not is_morning:
+        raise ValueError(words)
+    return f"{rest} {MORNING}"
+
+
 def _day(typed: str, parts: list[str], at: time | None, here: datetime) -> date:
     """With no year, no date or no day at all, it is the next such one."""
     today, words = here.date(), " ".join(parts)
@@ -190,6 +210,11 @@ def _day(typed: str, parts: list[str], at: time | None, here: datetime) -> date:
         return today + timedelta(days=_DAYS_AHEAD[words])
     if (span := seconds_in(words.removeprefix("in "))) and span % DAY_SECONDS == 0:
         return today + timedelta(seconds=span)
+    if months := re.fullmatch(r"in (\d+|a) (month|year)s?", words):
+        from dateutil.relativedelta import relativedelta
+
+        count = 1 if months[1] == "a" else int(months[1])
+        return today + relativedelta(months=count * (12 if months[2] == "year" else 1))
     weekdays = [weekday for part in parts if (weekday := weekday_named(part)) is not None]
     rest = " ".join(part for part in parts if weekday_named(part) is None)
     if len(weekdays) > 1:
@@ -236,6 +261,9 @@ def _dates(words: str, today: date) -> list[date]:
             raise ValueError(words)
         year = one.year if one == other else today.year + ((one.month, one.day) < (today.month, today.day))
         days.add(date(year, one.month, one.day))
+    if re.fullmatch(r"\d\d-\d\d-\d\d", words):
+        with suppress(ValueError):
+            days.add(date.fromisoformat(f"20{words}"))
     return sorted(days)
 
 

@@ -108,7 +108,16 @@ def test_a_window_lists_each_occurrence_that_touches_it():
     ]
     assert starts("--until", "monday", "--agent", "bob") == ["2027-03-25T23:00:00Z"]
     assert starts("--since", "sunday", "--agent", "bob", "--disabled")[1:] == ["2027-03-28T08:00:00Z"]
+    assert len(starts("--since", "monday", "--until", "wednesday")) == 3
     assert starts("--since", "2027-04-01") == []
+
+
+def test_a_series_that_began_years_ago_keeps_its_rhythm():
+    create("ann", "Retro", "2019-01-04 16:00", "--every", "2 weeks on mon, fri")
+    create("bob", "Rotate", "2019-01-01 08:00", "--every", "10 days")
+    assert [start[:10] for start in starts("--until", "12 April")] == [
+        *("2027-03-29", "2027-03-30", "2027-04-02", "2027-04-09", "2027-04-12")
+    ]
 
 
 def test_an_event_of_every_minute_is_thinned_out_or_refused():

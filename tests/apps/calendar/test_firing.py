@@ -1,5 +1,6 @@
 import json
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -112,6 +113,19 @@ def test_a_disabled_event_is_silent_and_makes_up_nothing(office):
     assert data("calendar", "enable", "E1")["next"] == "2027-03-28T07:00:00Z"
 
 
+def test_whoever_lacks_the_calendar_hears_nothing_of_it_but_may_schedule_messages(office):
+    soul = Path(".tomville/agents/bob/SOUL.md")
+    soul.parent.mkdir(parents=True)
+    soul.write_text("---\napps: [tasks]\n---\n")
+    create("all", "Standup", "13:00", "daily")
+    assert office.run_at("2027-03-24T12:00:00Z")[0]["agents"] == ["boss", "ann"]
+    data("send", "boss", "Later", "--at", "tomorrow", "--as", "bob")
+    assert len(data("scheduled", "list", "--as", "bob")) == 1
+    office.mail("ann")
+    data("config", "set", "apps.calendar", "false")
+    assert [each["agents"] for each in office.run_at("2027-03-25T12:00:00Z")] == [[], ["boss"]]
+
+
 def test_an_occurrence_whose_messages_fail_stays_due(office, monkeypatch):
     create("ann,bob", "Standup", "13:00")
     office.set_clock("2027-03-24T13:00:00+01:00")
@@ -148,6 +162,12 @@ def test_an_agent_schedules_lists_and_cancels_its_own_messages(office):
     office.run_at("2027-03-29T10:00:00Z")
     assert office.mail("ann") == ["(late: due Mon 2027-03-29 09:00 CEST) Hi"]
     assert "has passed" in refusal("send", "ann", "Hi", "--at", "yesterday", exit_code=2)["message"]
+
+
+def test_a_message_that_repeats_so_many_times_is_sent_that_often_and_then_gone(office):
+    data("send", "channel:log", "Hi", "--every", "day, 3 times")
+    sent = [len(office.run_at(f"2027-03-{day}T11:00:00Z")) for day in range(24, 30)]
+    assert (sent, data("scheduled", "list")) == ([0, 1, 1, 1, 0, 0], [])
 
 
 def test_an_agent_has_only_so_many_scheduled_messages_and_a_burst_is_spread_out(office, ctx):

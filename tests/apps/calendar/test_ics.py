@@ -47,6 +47,7 @@ def test_a_google_export_keeps_its_zone_exceptions_and_text_however_it_was_saved
         GOOGLE.replace(b"\xc3\xa9", b"\xc3\r\n \xa9"),
         GOOGLE.replace(b"\n", b"\r"),
         GOOGLE + GOOGLE,
+        GOOGLE.replace(b"=MO\n", b"=MO  \n\n"),
     ):
         assert counts(data("calendar", "import", saved(content))) == [0, 0, 4, 0]
     office.run_at("2027-03-27T08:00:00Z")
@@ -123,7 +124,7 @@ def test_a_file_that_is_cut_short_or_no_calendar_changes_nothing():
     for content, cause in (
         (GOOGLE[:-40], "cut short"),
         (GOOGLE + GOOGLE[:-40], "cut short"),
-        (b"", "cut short"),
+        (b"", "is empty"),
         (b"Subject,Start Date\nLunch,3/2/2027\n", "not an .ics file"),
         (GOOGLE.decode().encode("utf-16"), "not UTF-8"),
         (b" " * (8 * 2**20 + 1), "8 MiB"),

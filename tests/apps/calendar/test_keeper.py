@@ -3,6 +3,7 @@ import signal
 import sys
 
 from tests.cli.running import data, write_ville
+from tests.support.fake_team import start_fakes
 from tests.support.waiting import wait_for
 from tomville.base import background
 
@@ -32,6 +33,16 @@ def test_the_keeper_starts_for_an_event_and_sends_it_beside_other_schedulers_onc
     runs = [sandbox.spawn("tmv", "scheduler", "--json") for _ in range(4)]
     assert sum(len(json.loads(run.communicate()[0])["fired"]) for run in runs) == 1
     assert (len(texts("ann")), texts("boss")) == (2, ["Once"])
+
+
+def test_an_event_reaches_a_running_agent_as_a_prompt(sandbox, fake_agents):
+    start_fakes(sandbox, fake_agents, "ann")
+    sandbox.tmv("calendar", "create", "ann", "Standup", "now", "15m", "daily")
+    wait_for(
+        lambda: "\n".join(fake_agents["ann"].heard),
+        what="the prompt",
+        until=lambda heard: "from tomville] Calendar E1: Standup, " in heard,
+    )
 
 
 def test_the_idle_scheduler_is_needed_only_for_what_is_to_come_and_loads_no_date_library(

@@ -48,7 +48,7 @@ def list_events(
         return [events.entry_of(ctx, row) for row in rows]
     zone = ctx.settings["timezone"]
     first = dates.moment_of(since or "now", zone, day_at=rules.START_OF_DAY)
-    last = timing.until_of(until or "", zone) or first + _WINDOW_SECONDS - 1
+    last = timing.until_of(until or "", zone, first) or first + _WINDOW_SECONDS - 1
     if last < first:
         raise WrongUsage(f"--until is {dates.shown(last, zone)}, which is before {dates.shown(first, zone)}.")
     window = agenda.Window(first, last, whose, per_day, disabled)

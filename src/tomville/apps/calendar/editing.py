@@ -1,12 +1,11 @@
 """Turns the times that the owner types into an event's."""
 
-import re
 from datetime import datetime
 from itertools import islice, takewhile
 
 from tomville.apps.calendar import rules, timing
 from tomville.apps.calendar.events import Event
-from tomville.base import dates
+from tomville.base import clock, dates
 from tomville.base.errors import WrongUsage
 
 
@@ -15,8 +14,7 @@ def with_end(event: Event, typed: str) -> Event:
     start = event.when.start.timestamp()
     seconds = dates.seconds_in(typed.strip().removeprefix("+"))
     if seconds is None:
-        after = None if re.search(r"today|tomorrow|now|^in ", typed.lower()) else start
-        end = dates.read(typed, event.when.zone, day_at=rules.END_OF_DAY, after=after)
+        end = dates.read(typed, event.when.zone, day_at=rules.END_OF_DAY, after=start)
         if event.all_day and not end.has_time:
             days = (end.moment.date() - event.when.start.date()).days
             return event._replace(seconds=(days + 1) * dates.DAY_SECONDS if days >= 0 else -1)
@@ -40,7 +38,8 @@ def with_times(event: Event, start: str | None, every: str | None, zone: str | N
             when = when.starting(datetime.combine(when.start, moment.time()))
         all_day = all_day and not reading.has_time
     if every is not None:
-        when = when._replace(rule=repeat.rule, until=timing.until_of(repeat.until, when.zone))
+        until = timing.until_of(repeat.until, when.zone, max(when.start.timestamp(), clock.now()))
+        when = when._replace(rule=repeat.rule, until=until)
         all_day = all_day and not rules.interval_seconds(when.rule)
     if not when.rule:
         when = when._replace(skipped=frozenset())

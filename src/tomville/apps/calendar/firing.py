@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from tomville.actions import callers
+from tomville.actions import callers, gating
 from tomville.actions.context import Context
 from tomville.apps.calendar import due, events, messages, text, timing
 from tomville.apps.calendar.briefing import EVERYONE, is_stamp
@@ -109,10 +109,13 @@ class _Round:
             query = f"SELECT agent, due FROM {due.UNREMINDED} AND due <= ? AND number = ?"
             if not (task := self._store.row(query, clock.stamp(self._now), number)):
                 return None
-            recipient = task["agent"] if task["agent"] in self._members else addresses.OWNER
+            is_held = task["agent"] in self._members and self._has_app(task["agent"], "tasks")
+            recipient = task["agent"] if is_held else addresses.OWNER
             if self._is_any_crowded([recipient]):
                 return None
             self._store.run("INSERT OR REPLACE INTO task_reminders VALUES (?, ?)", number, task["due"])
+            if not self._has_app(recipient, "tasks"):
+                return None
             card, moment = board.numbered(self._store, number), clock.seconds_of(task["due"])
             late, when = (
                 self._now - moment > LATE_SECONDS,
@@ -141,10 +144,17 @@ class _Round:
         return self._store.row(f"SELECT * FROM {table} WHERE number = ?", number)
 
     def _attendees(self, row: Row) -> list[str]:
-        """Without those who have left the team."""
+        """Without those who have left the team, or do not have the calendar."""
         named = events.agents_in(row["agents"])
         others = [name for name in named if not is_name(name) and _is_address(name)]
-        return [name for name in self._members if name in named or EVERYONE in named] + others
+        agents = [name for name in self._members if name in named or EVERYONE in named]
+        return [name for name in agents + others if self._has_app(name, "calendar")]
+
+    def _has_app(self, recipient: str, app: str) -> bool:
+        # A SOUL.md with a slip in it must not cost its agent a message.
+        with suppress(Problem):
+            return app in gating.apps_of(self._ctx, recipient)
+        return app in gating.apps_of_ville(self._ctx)
 
     def _is_any_crowded(self, recipients: list[str]) -> bool:
         # Up to the present, since another scheduler may be sending too.

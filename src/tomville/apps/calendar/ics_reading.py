@@ -66,6 +66,8 @@ def _calendars(name: str, content: bytes) -> list[Component]:
         text = re.sub(rb"\n[ \t]", b"", b"\n".join(content.splitlines())).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Problem("bad_file", f"{name} is not UTF-8 text. Save or export it again as UTF-8.") from None
+    if not (text := "\n".join(line.rstrip() for line in text.split("\n")).strip()):
+        raise Problem("bad_file", f"{name} is empty.")
     try:
         # It warns of each zone name that has a vendor's prefix.
         with warnings.catch_warnings(action="ignore"):

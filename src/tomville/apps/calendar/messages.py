@@ -26,9 +26,7 @@ def schedule(
     when = timing.require_occurrence(timing.typed(ctx.settings["timezone"], None, at, every)[0])
     if not at and not when.rule:
         raise WrongUsage("Say when to send it, like `--at 17:00` or `--every 30m`.")
-    # With only `--every 1d`, the first is a day from now.
-    is_from_now = not at and abs(when.start.timestamp() - now) < 2
-    first = when.next_stamp(now + 2 if is_from_now else now - timing.GRACE_SECONDS)
+    first = when.next_stamp(now - timing.GRACE_SECONDS)
     if not first:
         start = dates.shown(when.start.timestamp(), when.zone)
         raise WrongUsage(f"That has passed: {start}, {timing.described(when)}. Nothing was scheduled.")

@@ -22,6 +22,7 @@ _UNITS = {
 }
 _SECONDS = {"WEEKLY": 7 * dates.DAY_SECONDS, "DAILY": dates.DAY_SECONDS, "HOURLY": 3600, "MINUTELY": 60}
 _WORKDAYS, _WEEKEND = ",".join(DAYS[:5]), ",".join(DAYS[5:])
+_TIMES = r",? (\d+) times?\b"
 _ONCE = ("", "none", "once", "never")
 _NAMED = {
     **{name: f"FREQ={frequency}" for frequency, unit in _UNITS.items() for name in (unit, frequency.lower())},
@@ -65,10 +66,10 @@ def read(text: str) -> Repeat:
         parts = parts_of(typed.upper().removeprefix("RRULE:").replace(" ", ""))
         until = parts.pop("UNTIL", "")
         return Repeat(checked(written(parts)), "", until)
-    words, _, until = typed.lower().partition(" until ")
+    times = re.findall(_TIMES, typed.lower())
+    words, _, until = re.sub(_TIMES, "", typed.lower(), count=1).partition(" until ")
     words, *at = re.split(r" at | (?=\d+(?::\d\d| ?[ap]m\b))", words, maxsplit=1)
     words = re.sub(r"^(every|each) ?", "", words)
-    words, *times = re.split(r",? (\d+) times?$", words)
     if words in _ONCE and not (at or until or times):
         return Repeat("")
     if not (rule := _spoken(typed, words)):

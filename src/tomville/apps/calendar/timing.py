@@ -1,7 +1,8 @@
 """When an event or a scheduled message happens."""
 
+import re
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from itertools import count, takewhile
 from typing import Any, NamedTuple
 
@@ -56,7 +57,7 @@ class Timing(NamedTuple):
         """The same, starting on its first occurrence, as iCalendar wants. None if it has none."""
         if not self.rule or rules.interval_seconds(self.rule):
             return self
-        wall = next(self._by_the_calendar(), None)
+        wall = next(self._by_the_calendar(self.start.timestamp()), None)
         if wall is None or (self.until is not None and self._placed(wall) > self.until):
             return None
         return self.starting(wall)
@@ -74,12 +75,13 @@ class Timing(NamedTuple):
         return dates.in_zone(moment, self.zone).date()
 
     def _from_before(self, near: float) -> Iterator[float]:
+        near = near if self.until is None else min(near, self.until)
         if not self.rule:
             moments = iter([self.start.timestamp()])
         elif step := rules.interval_seconds(self.rule):
-            moments = self._by_the_stopwatch(step, near if self.until is None else min(near, self.until))
+            moments = self._by_the_stopwatch(step, near)
         else:
-            moments = map(self._placed, self._by_the_calendar())
+            moments = map(self._placed, self._by_the_calendar(near))
         end = datetime(dates.YEARS.stop, 1, 1).timestamp() if self.until is None else self.until
         return (moment for moment in takewhile(lambda at: at <= end, moments) if moment not in self.skipped)
 
@@ -91,10 +93,16 @@ class Timing(NamedTuple):
             first + step * at for at in (range(min(passed, times - 1), times) if times else count(passed))
         )
 
-    def _by_the_calendar(self) -> Iterator[datetime]:
+    def _by_the_calendar(self, near: float) -> Iterator[datetime]:
         from dateutil.rrule import rrulestr
 
-        later = self.start.replace(year=self.start.year + _YEARS_LATER, tzinfo=None)
+        start, parts = self.start.replace(tzinfo=None), rules.parts_of(self.rule)
+        # Days and weeks are too many to go through from the first. Eight of them span any weekday.
+        if parts["FREQ"] in ("DAILY", "WEEKLY") and "COUNT" not in parts:
+            days = int(parts.get("INTERVAL", 1)) * (7 if parts["FREQ"] == "WEEKLY" else 1)
+            passed = int(near - self.start.timestamp()) // (days * dates.DAY_SECONDS)
+            start += timedelta(days=days * max(0, passed - 8))
+        later = start.replace(year=start.year + _YEARS_LATER)
         return (wall.replace(year=wall.year - _YEARS_LATER) for wall in rrulestr(self.rule, dtstart=later))
 
     def _placed(self, wall: datetime) -> float:
@@ -125,14 +133,18 @@ def typed(usual_zone: str, zone: str | None, at: str | None, every: str | None) 
     zone = dates.full_zone_name(zone or reading.zone_name or usual_zone)
     start = reading.moment.timestamp()
     if not at and not repeat.at:
-        start += rules.interval_seconds(repeat.rule)
-    timing = Timing(dates.in_zone(start, zone), zone, repeat.rule, until_of(repeat.until, zone))
+        # With only `every day`, the first is a day from now.
+        endless = Timing(dates.in_zone(start, zone), zone, re.sub(r";COUNT=\d+", "", repeat.rule))
+        start = next(endless.since(start + 1), start)
+    timing = Timing(
+        dates.in_zone(start, zone), zone, repeat.rule, until_of(repeat.until, zone, max(start, clock.now()))
+    )
     return timing, reading.has_time
 
 
-def until_of(text: str, zone: str) -> float | None:
-    """A last day is included."""
-    return dates.moment_of(text, zone, day_at=rules.END_OF_DAY) if text else None
+def until_of(text: str, zone: str, start: float) -> float | None:
+    """A last day is included, and a weekday or a length counts from the start."""
+    return dates.read(text, zone, day_at=rules.END_OF_DAY, after=start).moment.timestamp() if text else None
 
 
 def require_occurrence(timing: Timing) -> Timing:
