@@ -71,6 +71,7 @@ def test_a_task_lives_its_life_as_an_issue(github):
 def test_what_people_do_on_github_shows_on_the_board(github):
     first = github.open_issue("Theirs", "Line\r\ntwo\u202e!", ["Status: In Progress", "agent:bob"])
     github.comment(first, "Old news")
+    assert "first read of GitHub" in tmv("task", "list").err
     check()
     assert (data("task", "show", "1")["body"], events("task.created"), events("task.noted")) == (
         "Line\ntwo!",

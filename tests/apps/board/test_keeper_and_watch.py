@@ -136,7 +136,7 @@ def test_the_keeper_reads_pull_requests_for_a_watcher_that_has_no_gh(github, san
     watched()
     github.open_pull("New")
     data("keeper", "start")
-    changes = sandbox.json("watch", "--as", "boss", env={"PATH": str(sandbox.bin)})
+    changes = sandbox.json("watch", "--as", "boss", env={"PATH": str(sandbox.home)})
     assert [(change["type"], change["id"]) for change in changes] == [("pull.opened", "#1")]
 
 

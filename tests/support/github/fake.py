@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler
 
 from tests.support.github.repository import LOGIN, NAME
 from tests.support.github.rest import Answer, Rest
+from tests.support.system import find_program
 
 
 class FakeGitHub(Rest):
@@ -25,6 +26,8 @@ class FakeGitHub(Rest):
         (self._settings / "hosts.yml").write_text(
             f"github.localhost:\n  user: {LOGIN}\n  oauth_token: dummy\n"
         )
+        # The user's own, wherever it is installed.
+        (sandbox.bin / "gh").symlink_to(find_program("gh"))
         sandbox.git("init", "--quiet")
         sandbox.git("remote", "add", "origin", f"git@github.com:{NAME}.git")
         self._server = socketserver.UnixStreamServer(str(socket), _Handler)

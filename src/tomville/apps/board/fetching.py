@@ -84,8 +84,11 @@ def _fetch_history(links: Links, github: GitHub) -> str:
         is_steady = len(still_open) <= PAGE or github.get(_LATEST, reply.etag).status == 304
         found += still_open if is_steady else [*still_open, *github.every(_OPEN)]
     count = _take_in(links, found, is_history=True)
-    journal.record(links.store, "board.imported", {"by": ACTOR, "tasks": count})
-    return _just_before(reply.data) if reply.data else _BEFORE_GITHUB
+    since = _just_before(reply.data) if reply.data else _BEFORE_GITHUB
+    with links.store.transaction():
+        links.store.update("mirrors", "name", links.mirror, since=since)
+        journal.record(links.store, "board.imported", {"by": ACTOR, "tasks": count})
+    return since
 
 
 def _take_in(links: Links, items: list[Item], *, is_history: bool) -> int:

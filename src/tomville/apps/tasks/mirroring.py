@@ -70,9 +70,13 @@ def health(ctx: Context) -> Health:
 
 
 def remarks(ctx: Context) -> list[str]:
+    """What whoever looks at the cards should know of them."""
     since, errors = health(ctx)
-    offline = f"The board is offline since {clock.local(since)}. Changes go to GitHub later." if since else ""
-    return [offline, *errors] if offline else errors
+    if since:
+        return [f"The board is offline since {clock.local(since)}. Changes go to GitHub later.", *errors]
+    if source.kind(ctx) == source.GITHUB and not ((mirror := current(ctx)) and mirror["since"]):
+        return ["The keeper has yet to finish its first read of GitHub, so cards may be missing."]
+    return errors
 
 
 def current(ctx: Context) -> Row | None:

@@ -1,6 +1,6 @@
 """Draws the columns and their cards."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import pairwise
 
@@ -23,7 +23,6 @@ OnTap = Callable[[str, int | None], None]
 TONES = {"todo": "accent", "doing": "working", "review": "done", "done": "idle"}
 
 _NARROWEST_LANE = 19
-_ROOM_FOR_A_PET = 26
 _CARD_ROWS = 3
 _PITCH = _CARD_ROWS + 1
 _URGENCY = {"urgent": "blocked", "high": "accent"}
@@ -45,12 +44,7 @@ def height_for(cards: int) -> int:
 
 
 def draw_columns(
-    sketch: Sketch,
-    area: Rect,
-    lanes: Lanes,
-    branches: Mapping[str, Branch],
-    team: Container[str],
-    on_tap: OnTap,
+    sketch: Sketch, area: Rect, lanes: Lanes, branches: Mapping[str, Branch], on_tap: OnTap
 ) -> None:
     """In a narrow window the four headings are tabs, over the one column that is chosen."""
     for column, place in zip(COLUMNS, _across(area._replace(height=1), len(COLUMNS)), strict=True):
@@ -62,7 +56,7 @@ def draw_columns(
         for at, task in enumerate(tasks):
             place = below(lane, 1 + at * _PITCH)._replace(height=_CARD_ROWS)
             is_selected = lanes.task is not None and lanes.task["number"] == task["number"]
-            _draw_card(sketch, place, task, branches.get(task["worker"]), team, is_selected)
+            _draw_card(sketch, place, task, branches.get(task["worker"]), is_selected)
             sketch.spot(place, partial(on_tap, column, top + at))
         if not tasks:
             sketch.placeholder(
@@ -96,9 +90,7 @@ def _draw_more(sketch: Sketch, area: Rect, arrow: str, count: int, turn: Callabl
         sketch.spot(area._replace(height=1), turn)
 
 
-def _draw_card(
-    sketch: Sketch, place: Rect, task: Row, branch: Branch | None, team: Container[str], is_selected: bool
-) -> None:
+def _draw_card(sketch: Sketch, place: Rect, task: Row, branch: Branch | None, is_selected: bool) -> None:
     look, agent, is_done = sketch.look, one_line(task["agent"] or ""), task["column"] == "done"
     colour, inner = look.colour(agent, "dim"), place._replace(x=place.x + 2, width=place.width - 3)
     sketch.fill(place, "selection" if is_selected else "bar")
@@ -112,10 +104,7 @@ def _draw_card(
     if task["priority"] != "normal" and not is_done:
         tone = _URGENCY.get(task["priority"], "dim")
         head.append((f" {one_line(task['priority'])}", look.ink(tone, bold=True)))
-    holder = [(cut_name(agent, inner.width // 2), Ink(colour))]
-    if agent in team and inner.width >= _ROOM_FOR_A_PET:
-        holder = [look.portrait(agent), (" ", Ink(colour)), *holder]
-    sketch.row(inner, head, holder)
+    sketch.row(inner, head, [(cut_name(agent, inner.width // 2), Ink(colour))])
     title, ink = (
         one_line(task["title"], 3 * inner.width),
         look.ink("dim" if is_done else "text", bold=is_selected),

@@ -138,10 +138,7 @@ class Board(Page):
             sketch.spot(below(area, height), self._open_details)
             area = area._replace(height=height)
         self._cards_a_page = cards.cards_in(area.height)
-        cards.draw_columns(sketch, area, self._lanes, self._branches, self._team(), self._tapped)
-
-    def _team(self) -> list[str]:
-        return [agent["name"] for agent in self.status["agents"]]
+        cards.draw_columns(sketch, area, self._lanes, self._branches, self._tapped)
 
     def _headline(self, look: Look) -> Pieces:
         if search := self._lanes.only.search:
@@ -199,7 +196,7 @@ class Board(Page):
             else:
                 self._change("task give", task, agent=name, tell=name != task["agent"])
 
-        names = [*self._team(), self.status["owner"], _NOBODY]
+        names = [*(agent["name"] for agent in self.status["agents"]), self.status["owner"], _NOBODY]
         self.dialog = Choice(
             self, f"Give {task['id']} to an agent, and tell it", names, task["agent"], assign
         )
