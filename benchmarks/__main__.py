@@ -3,11 +3,12 @@
 import argparse
 import sys
 
-from benchmarks import commands, hooks, installs, latency, office, report
+from benchmarks import board, commands, hooks, installs, latency, office, report
 from tests.support.system import find_program
 
 SECTIONS = {
     "commands": commands.measure,
+    "board": board.measure,
     "hooks": hooks.measure,
     "latency": latency.measure,
     "start": office.measure_start,

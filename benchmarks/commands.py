@@ -16,11 +16,12 @@ SMALL, *LARGE = COPIES = (1, 500, 5000)
 # Each command's arguments, and the agent that runs it. None is the owner.
 COMMANDS = {
     "status": (("status",), None),
+    "brief": (("brief",), WORKER),
     "task list": (("task", "list"), LEAD),
     "task note": (("task", "note", "T7", "The layout is done; the tests come next."), WORKER),
     "send": (("send", WORKER, "T8 is yours"), LEAD),
 }
-NOT_IN_PEER = {"task note"}
+NOT_IN_PEER = {"brief", "task note"}
 
 
 def measure(installs: Installs) -> list[Row]:
