@@ -7,6 +7,8 @@ from tomville.actions.declare import action
 from tomville.apps.messages import addresses, mailbox
 from tomville.base import clock
 from tomville.base.text import aligned, counted
+from tomville.store import journal
+from tomville.store.database import Row
 
 
 def _channels_text(channels: list[dict[str, Any]]) -> str:
@@ -29,3 +31,24 @@ def list_channels(ctx: Context) -> list[dict[str, Any]]:
         for address, posts in mailbox.unread_counts(ctx).items()
         if address.startswith(addresses.CHANNEL)
     ]
+
+
+def unread_posts(ctx: Context, reader: str) -> dict[str, int]:
+    """For every channel, how many of the others' posts the reader has not read."""
+    query = "SELECT count(*) FROM messages WHERE recipient = ? AND number > ? AND sender != ?"
+    return {
+        channel: ctx.store.value(query, channel, _read_up_to(ctx, reader, channel), reader)
+        for channel in mailbox.unread_counts(ctx)
+        if channel.startswith(addresses.CHANNEL)
+    }
+
+
+def mark_read(ctx: Context, reader: str, post: Row) -> None:
+    """The post, and those before it in its channel."""
+    if post["number"] > _read_up_to(ctx, reader, post["recipient"]):
+        journal.move_cursor(ctx.store, f"{post['recipient']}:{reader}", post["number"])
+
+
+def _read_up_to(ctx: Context, reader: str, channel: str) -> int:
+    """A whole inbox moves one cursor for all channels, and a single post moves its channel's own."""
+    return max(journal.cursor(ctx.store, f"{name}:{reader}") for name in ("channels", channel))
