@@ -1,0 +1,1 @@
+"""The office's full screens. Each loads when it is first opened."""

@@ -1,0 +1,56 @@
+"""An agent, as the pages name and describe it."""
+
+from collections.abc import Sequence
+
+from tomville.base import clock
+from tomville.base.text import one_line
+from tomville.tui.canvas import Ink
+from tomville.tui.look import Look, Record
+from tomville.tui.pages.sketch import Piece
+from tomville.tui.team_panel import STATES, state_of
+
+_LONGEST_WORDS = 200
+
+
+def team_of(status: Record, chart: Record) -> dict[str, Record]:
+    """By name, with what the status and the org chart each say."""
+    charted = {agent["name"]: agent for agent in chart["agents"]}
+    return {
+        each["name"]: {**each, **charted[each["name"]]}
+        for each in status["agents"]
+        if each["name"] in charted
+    }
+
+
+def name_pieces(agent: Record, look: Look) -> Sequence[Piece]:
+    name, called = agent["name"], one_line(agent["display_name"], _LONGEST_WORDS)
+    return [
+        (called, Ink(look.colour(name), bold=True)),
+        (" ★" * (agent["role"] == "lead"), look.ink("accent")),
+        ("" if called.lower() == name else f" {name}", look.ink("dim")),
+    ]
+
+
+def title_of(agent: Record, room: int = _LONGEST_WORDS) -> str:
+    title = agent["job_title"] or agent["role"]
+    return one_line(title if len(title) <= room else agent["short_title"] or title, _LONGEST_WORDS)
+
+
+def state_piece(agent: Record, look: Look) -> Piece:
+    word, colour = STATES[state_of(agent)]
+    return word, look.ink(colour, bold=colour == "blocked")
+
+
+def pose_of(agent: Record) -> str:
+    return "typing" if agent["typing"] else "standing" if agent["online"] else "sleeping"
+
+
+def ago(stamp: str) -> str:
+    """A page is drawn again only now and then, so seconds would be out of date."""
+    return "now" if (age := clock.age(stamp)).endswith("s") else age
+
+
+def last_seen(agent: Record) -> str:
+    if not agent["last_seen"]:
+        return "never seen"
+    return "seen just now" if (age := ago(agent["last_seen"])) == "now" else f"seen {age} ago"
