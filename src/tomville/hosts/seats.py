@@ -15,7 +15,7 @@ from tomville.base.errors import Problem
 from tomville.base.files import read_record, write_record
 from tomville.base.names import is_name
 from tomville.base.paths import Ville
-from tomville.base.processes import Process
+from tomville.base.processes import Process, command_of
 from tomville.hosts.panes import Pane, PaneView, current_pane
 
 
@@ -40,6 +40,11 @@ class Seat(NamedTuple):
     def is_alive(self) -> bool:
         process = self.process or self.cli
         return process is not None and process.is_alive()
+
+    def shares_daemon(self) -> bool:
+        """Codex's daemon runs the commands of all such Codexes with the pane id of the first."""
+        process = self.process if self.kind == "codex" and not self.program else None
+        return bool(process and process.is_alive() and "--no-daemon" not in command_of(process.pid))
 
     def has_keyboard(self, view: PaneView) -> bool:
         """Whether what is typed into the pane would reach this agent."""
@@ -84,9 +89,12 @@ def surrounding(ville: Ville, conversation: str) -> Seat | None:
     # herdr has to be asked which pane this is, and one that we launched has its name in its environment.
     in_panes = [seat for seat in everyone if seat.pane and (seat.is_alive() or not seat.process)]
     pane = current_pane() if any(not seat.program for seat in in_panes) or "TMUX_PANE" in os.environ else None
-    return next(
-        (seat for seat in in_panes if seat.pane == pane and (seat.is_alive() or is_in_sight(seat))), None
+    found = next(
+        (each for each in in_panes if each.pane == pane and (each.is_alive() or is_in_sight(each))), None
     )
+    if found and "CODEX_THREAD_ID" in os.environ and (found.kind != "codex" or found.shares_daemon()):
+        return None if any(seat != found and seat.shares_daemon() for seat in everyone) else found
+    return found
 
 
 def is_in_sight(seat: Seat) -> bool:

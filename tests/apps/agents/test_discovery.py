@@ -111,6 +111,24 @@ def test_one_that_resumes_a_members_conversation_is_that_member_and_only_once(sa
     assert (ville.agent("boss")["presence"], guests(sandbox)) == ("running", {})
 
 
+def test_codexes_that_share_the_daemon_are_not_told_apart_by_the_pane_that_it_names(site, sandbox, ville):
+    sandbox.install("codex", 'echo ready; while read -r line; do eval "CODEX_THREAD_ID=talk $line"; done')
+    ville.up("--no-office")
+    panes = []
+    for names in (["codex"], ["codex", "codex2"]):
+        panes.append(site.open_shell())
+        site.run(panes[-1], "codex")
+        wait_for_guests(sandbox, *names)
+        site.run(panes[0], "tmv send human:default hello")
+        sandbox.wait_for(lambda: len(ville.events("message.sent")) == len(panes) + 1, what="its message")
+    assert [message["from"] for message in sandbox.json("inbox")] == ["codex", "?"]
+
+    sandbox.tmv("down", "boss")
+    site.run(panes[0], "tmv up --no-office")
+    site.wait_for_screen(panes[0], "adopted")
+    assert (ville.agent("boss")["pane_id"], list(guests(sandbox))) == ("", ["codex", "codex2"])
+
+
 def test_in_tmux_a_cli_without_its_prompt_is_nobodys_teammate(sandbox, fake_agents, ville):
     ville.up("--no-office")
     sandbox.install("codex", "echo thinking; sleep 600")

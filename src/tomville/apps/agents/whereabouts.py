@@ -1,8 +1,8 @@
 """Finds the process and pane of an agent that we did not launch. Both are acted on, so neither is guessed."""
 
 from tomville.base.processes import Process, command_of
-from tomville.hosts.choice import job_in, look_at
-from tomville.hosts.panes import PaneView
+from tomville.hosts.choice import host_of, job_in, look_at
+from tomville.hosts.panes import Pane, PaneView
 from tomville.hosts.seats import Seat
 from tomville.runtimes.kinds import kind_of_command
 
@@ -19,7 +19,15 @@ def confirmed(seat: Seat) -> tuple[Seat, PaneView | None]:
     An editor that is started in a pane hands that pane's id on to the terminals inside it.
     """
     view = look_at([seat.pane]).get(seat.pane) if seat.pane else None
-    if not view:
+    if not seat.pane or not view:
         return seat, None
-    seat = seat._replace(process=seat.process or process_in(view, seat.kind))
-    return (seat, view) if seat.has_keyboard(view) else (seat._replace(pane=None), None)
+    found = seat._replace(process=seat.process or process_in(view, seat.kind))
+    is_sure = found.has_keyboard(view) and not (found.shares_daemon() and _has_rival_codex(seat.pane))
+    return (found, view) if is_sure else (seat._replace(pane=None), None)
+
+
+def _has_rival_codex(pane: Pane) -> bool:
+    others = look_at(each.pane for each in host_of(pane).occupants() if each.pane != pane)
+    return any(
+        Seat("", "codex", process=process_in(view, "codex")).shares_daemon() for view in others.values()
+    )

@@ -62,5 +62,6 @@ def explain(seat: Seat, view: PaneView) -> Diagnosis:
             return Diagnosis(f"{cause.format(**words)}; {evidence}", f"{fix.format(**words)}; {retry}")
     if command and seat.pane and seat.pane.host == "herdr" and not view.kind:
         cause = f"herdr does not see {seat.kind} in it, as when a launcher script stands in front"
-        return Diagnosis(f"{cause}; {evidence}", f"tmv setup launcher {seat.kind}; {retry}")
+        fix = "tmv setup launcher codex" if seat.kind == "codex" else "put its own program first on PATH"
+        return Diagnosis(f"{cause}; {evidence}", f"{fix}; {retry}")
     return Diagnosis(evidence, f"look with tmv open {seat.name}; {retry}")
