@@ -190,6 +190,7 @@ def test_changing_the_source_loses_no_task_from_either_side():
     data("task", "new", "Fix it")
     data("task", "new", "Only local")
     use("tasks-md")
+    assert "T2 is another task, so that row is T3 now" in tmv("task", "list").err
     titles = [("T1", "Fix it"), ("T2", "Only local"), ("T3", "Docs")]
     assert [card[:2] for card in cards()] == titles
     data("config", "set", "board.source", "plans/Next.md")

@@ -86,6 +86,8 @@ def _write(reading: Reading, path: Path, content: bytes | None, is_suspect: bool
         return _UNFINISHED
     if is_suspect or not file.replace(path, content, written):
         raise _BeingSaved
+    for line in reading.news:
+        reading.ctx.dialogue.tell(line)
     return file.version_of(written)
 
 

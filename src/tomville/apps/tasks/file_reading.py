@@ -24,6 +24,8 @@ class Reading:
         self.ctx, self.mirror, self.document = ctx, mirror, document
         self.shown = mirror.partition(":")[2]
         self.problems: list[str] = []
+        # To be told once the file has been written.
+        self.news: list[str] = []
         # Rows with no id, or with one that the store has given to another task.
         self.strays: list[Row] = []
         # Each row that is behind the store: its task's number, what the row has, and what it should.

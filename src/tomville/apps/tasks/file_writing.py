@@ -43,6 +43,9 @@ def _number_strays(reading: Reading) -> None:
         reading.link(task["number"], task["id"], row.fields)
         if row.id:
             changes.announce(ctx, "task.clash", task, {"field": "id", "kept": task["id"], "lost": row.id})
+            reading.news.append(
+                f"{reading.shown}: {row.id} is another task, so that row is {task['id']} now."
+            )
 
 
 def _report_missing(reading: Reading) -> None:

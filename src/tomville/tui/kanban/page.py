@@ -81,6 +81,11 @@ class Board(Page):
             self.fetch("board branches", self._keep_branches)
         return super().tick(seconds)
 
+    def close(self) -> None:
+        """The page is kept, and by the time it is opened again the branches will have moved on."""
+        self._branches_age = _BRANCHES_SECONDS
+        super().close()
+
     def press(self, key: str, character: str | None) -> None:
         if self.busy and key != "escape":
             return
