@@ -8,7 +8,7 @@ from tomville.apps.requests import ladder, ledger
 from tomville.apps.requests.ledger import Request
 from tomville.apps.telegram import news, routing, switches
 from tomville.base import clock
-from tomville.phone import cards, words
+from tomville.phone import cards, docs, words
 from tomville.phone.memory import Memory
 from tomville.store import journal
 
@@ -36,6 +36,7 @@ class Herald:
             if not has_backlog:
                 self._add_message(ctx, seq, is_muted=switched["muted"])
             self._add_pings(ctx, seq, is_muted=switched["muted"])
+            self._add_doc_pings(ctx, is_muted=switched["muted"])
             self._offer_full(ctx)
         return min(self._delays)
 
@@ -106,6 +107,14 @@ class Herald:
             memory.pinged = [key for key in needs if key in due or key in memory.pinged]
             memory.moves_seq = seq if has_moves else memory.moves_seq
             memory.outbox = memory.outbox + ([] if is_muted else notes)
+
+    def _add_doc_pings(self, ctx: Context, *, is_muted: bool) -> None:
+        memory = self._memory
+        reached, notes = docs.pings(ctx, memory.docs_number)
+        if reached != memory.docs_number:
+            with memory.changing():
+                memory.docs_number = reached
+                memory.outbox = memory.outbox + ([] if is_muted else notes)
 
     def _offer_full(self, ctx: Context) -> None:
         memory, is_on, mode = self._memory, ctx.settings["telegram.approvals"], ladder.current(ctx.ville)

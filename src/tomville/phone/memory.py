@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from tomville.actions.context import Context
+from tomville.apps.docs import history
 from tomville.apps.telegram import switches
 from tomville.apps.telegram.pairing import Pairing
 from tomville.base.files import read_record, write_record
@@ -51,6 +52,8 @@ class Memory:
         # How far into the journal messages, and moves of cards, have been told.
         self.messages_seq: int = saved.get("messages_seq", start)
         self.moves_seq: int = saved.get("moves_seq", start)
+        # The same, in the docs' log.
+        self.docs_number: int = saved.get("docs_number", history.last_number(ctx))
         self.cards: dict[str, dict[str, Any]] = saved.get("cards", {})
         self.outbox = [Note(**note) for note in saved.get("outbox", [])]
         # By the chat's message: the agent, and the request if any, that a reply to it is for.
