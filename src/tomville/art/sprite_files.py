@@ -1,7 +1,8 @@
 """The sprite file format, which docs/pets.md describes: frames in characters, or one letter a pixel."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 
 from tomville.art.frames import AGENT, POSES, Frame, Pixels, Run, Sprite, frame_of, joined, quarters_of
@@ -18,6 +19,26 @@ _LINE_LENGTH = 100
 
 # A frame in pixels: its rows, as palette letters.
 Letters = Sequence[str]
+Drawing = Callable[[], Frame]
+
+
+class _Poses(Mapping[str, tuple[Frame, ...]]):
+    """A pose is turned into cells when it is first asked for, since the office's first frame needs few."""
+
+    def __init__(self, drawings: dict[str, tuple[Drawing, ...]]) -> None:
+        self._drawings = drawings
+        self._frames: dict[str, tuple[Frame, ...]] = {}
+
+    def __getitem__(self, pose: str) -> tuple[Frame, ...]:
+        if pose not in self._frames:
+            self._frames[pose] = tuple(draw() for draw in self._drawings[pose])
+        return self._frames[pose]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._drawings)
+
+    def __len__(self) -> int:
+        return len(self._drawings)
 
 
 def parse_sprite(text: str) -> Sprite:
@@ -28,16 +49,15 @@ def parse_sprite(text: str) -> Sprite:
     width, height, frames = (_in_pixels if parts.across else _in_characters)(parts)
     if parts.mistakes:
         raise Mistakes(*parts.mistakes)
-    poses: dict[str, tuple[Frame, ...]] = {}
+    poses: dict[str, tuple[Drawing, ...]] = {}
     for pose, frame in frames:
         poses[pose] = (*poses.get(pose, ()), frame)
     poses.setdefault("standing", (frames[0][1],))
     if UNNAMED in poses:
         poses.setdefault("walking", poses.pop(UNNAMED))
     # A tile is two cells wide.
-    return Sprite(
-        width + width % 2, height, {pose: poses[pose] for pose in POSES if pose in poses}, parts.palette
-    )
+    drawn = _Poses({pose: poses[pose] for pose in POSES if pose in poses})
+    return Sprite(width + width % 2, height, drawn, parts.palette)
 
 
 def pixel_file(poses: Mapping[str, Sequence[Letters]], palette: Mapping[str, str]) -> str:
@@ -54,24 +74,24 @@ def pixel_file(poses: Mapping[str, Sequence[Letters]], palette: Mapping[str, str
     return "\n\n".join(sections) + "\n"
 
 
-def _in_pixels(parts: Parts) -> tuple[int, int, list[tuple[str, Frame]]]:
+def _in_pixels(parts: Parts) -> tuple[int, int, list[tuple[str, Drawing]]]:
     top = parts.blocks[0].lines
     width, height = len(top[0].text.split()[0]), len(top)
     columns = -(-width // parts.across)
     counts = [len(block.lines[0].text.split()) for block in parts.blocks]
     _check_limits(parts.blocks, counts, columns, 2 * MOST_CELLS)
-    frames = []
+    frames: list[tuple[str, Drawing]] = []
     for block, count in zip(parts.blocks, counts, strict=True):
         parts.mistakes.extend(_height_mistakes(block, height))
         rows = [_pixel_rows(line, count, width, parts) for line in block.lines]
         for place, pixels in enumerate(zip(*rows, strict=False)):
             parts.mistakes.extend(_cell_mistakes(block, place, pixels, parts.across))
-            frames.append((block.pose, frame_of(pixels, parts.across)))
+            frames.append((block.pose, partial(frame_of, pixels, parts.across)))
     return columns, (height + 1) // 2, frames
 
 
 def _cell_mistakes(block: Block, place: int, pixels: Pixels, across: int) -> Iterator[Mistake]:
-    for x, y, quarters in quarters_of(pixels, across):
+    for x, y, quarters in quarters_of(pixels, across) if across > 1 else ():
         if len(set(quarters)) > 2:
             line = block.lines[max(0, 2 * y - len(pixels) % 2)]
             start = list(re.finditer(r"\S+", line.text))[place].start()
@@ -86,17 +106,19 @@ def _pixel_rows(line: Line, count: int, width: int, parts: Parts) -> list[list[s
         text = f"the frames side by side are {len(words)} here and {count} above; `.` is an empty pixel"
         parts.mistakes.append(Mistake(text, line.number, words[min(count, len(words) - 1)].start() + 1))
         return []
-    rows = []
+    rows, known = [], parts.palette.get
     for word in words:
         if len(word[0]) != width:
             text = f"this row has {len(word[0])} pixels, the first has {width}"
             parts.mistakes.append(Mistake(text, line.number, word.start() + 1))
         letters = enumerate(word[0][:width], word.start() + 1)
-        rows.append([_colour(letter, line.number, column, parts) for column, letter in letters])
+        rows.append(
+            [known(letter) or _colour(letter, line.number, column, parts) for column, letter in letters]
+        )
     return rows
 
 
-def _in_characters(parts: Parts) -> tuple[int, int, list[tuple[str, Frame]]]:
+def _in_characters(parts: Parts) -> tuple[int, int, list[tuple[str, Drawing]]]:
     counts = [1] * len(parts.blocks)
     _check_limits(parts.blocks, counts, 0, MOST_CELLS)
     lines = [line for block in parts.blocks for line in block.lines]
@@ -105,11 +127,11 @@ def _in_characters(parts: Parts) -> tuple[int, int, list[tuple[str, Frame]]]:
     left, right, colours_left = _grids(lines, parts)
     _check_limits(parts.blocks, counts, right - left, MOST_CELLS)
     height = len(parts.blocks[0].lines)
-    frames = []
+    frames: list[tuple[str, Drawing]] = []
     for block in parts.blocks:
         parts.mistakes.extend(_height_mistakes(block, height))
         rows = [_runs(line, y, range(left, right), colours_left, parts) for y, line in enumerate(block.lines)]
-        frames.append((block.pose, joined(run for row in rows for run in row)))
+        frames.append((block.pose, partial(joined, [run for row in rows for run in row])))
     return right - left, height, frames
 
 

@@ -80,11 +80,14 @@ def _lines(text: str) -> Iterator[Line]:
 def _heading(line: Line, seen: list[str], mistakes: list[Mistake]) -> str | None:
     """A word in brackets that is near no heading is part of a drawing."""
     match = _HEADING.fullmatch(line.text.strip())
-    near: list[str] = get_close_matches(match[1].lower(), _HEADINGS, n=1, cutoff=0.7) if match else []
-    if not match or not near:
+    if not match:
+        return None
+    word = match[1].lower()
+    near = [word] if word in _HEADINGS else get_close_matches(word, _HEADINGS, n=1, cutoff=0.7)
+    if not near:
         return None
     column = line.text.index("[") + 1
-    if near[0] != match[1].lower():
+    if near[0] != word:
         mistakes.append(Mistake(f"there is no [{match[1]}]; did you mean [{near[0]}]?", line.number, column))
     elif near[0] in seen:
         mistakes.append(Mistake(f"[{near[0]}] is here twice", line.number, column))

@@ -34,8 +34,8 @@ def read_sprite(path: Path) -> Sprite:
 def sprite_from(file_name: str, text: str) -> Sprite:
     """Raises Mistakes."""
     sprite = parse_sprite(text)
-    standing = "".join(run.text for run in sprite.frame("standing"))
-    if style_of(file_name) == "emoji" and COVERED not in cells(standing):
+    is_emoji = style_of(file_name) == "emoji"
+    if is_emoji and COVERED not in cells("".join(run.text for run in sprite.frame("standing"))):
         raise Mistakes(Mistake("its first frame has no emoji that is two cells wide"))
     return sprite
 
