@@ -17,6 +17,7 @@ from benchmarks.report import Budget, Row
 from benchmarks.terminal import Terminal
 from tests.support.processes import stat_fields
 from tests.support.sandbox import Sandbox
+from tomville.art.sprites import STYLES
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -34,29 +35,31 @@ def measure_start(installs: Installs) -> list[Row]:
     with our_ville(installs.ours) as our_box, peer_ville(installs.peer) as peer_box:
         start_team(our_box)
         return [
-            _first_frame_row("First frame, 3 agents", our_box, peer_box, "tmv"),
-            _first_frame_row("First frame, `--demo`", our_box, peer_box, "tmv", "--demo"),
+            *_first_frame_rows("First frame, 3 agents", our_box, peer_box, "tmv"),
+            *_first_frame_rows("First frame, `--demo`", our_box, peer_box, "tmv", "--demo"),
         ]
 
 
 def measure_demo(installs: Installs) -> list[Row]:
     with contextlib.ExitStack() as stack:
-        boxes = [stack.enter_context(Sandbox(scripts)) for scripts in installs]
-        ours, peer = (stack.enter_context(Terminal(box, "tmv", "--demo", "--fps", "10")) for box in boxes)
+        our_box, peer_box = (stack.enter_context(Sandbox(scripts)) for scripts in installs)
+        command = "tmv", "--demo", "--fps", "10"
+        offices = _in_each_style(stack, our_box, *command)
+        peer = stack.enter_context(Terminal(peer_box, *command))
         counters = {}
-        for terminal in (ours, peer):
+        for terminal in (*offices.values(), peer):
             terminal.first_frame_seconds()
             counters[terminal, "cpu"] = partial(_cpu_seconds, terminal.process.pid)
             counters[terminal, "bytes"] = partial(getattr, terminal, "bytes_written")
         time.sleep(1)
         rate = _rates(counters)
-        return [
-            _share_row("CPU", _percent, rate[ours, "cpu"], rate[peer, "cpu"], DEMO_DIVISOR),
-            _share_row(
-                "Bytes to the terminal", _flow, rate[ours, "bytes"], rate[peer, "bytes"], DEMO_DIVISOR
-            ),
-            _memory_row("Peak memory", ours, peer),
-        ]
+        rows = []
+        for what, key, shown in (("CPU", "cpu", _percent), ("Bytes to the terminal", "bytes", _flow)):
+            rows += [
+                _share_row(f"{what}, {style}", shown, rate[ours, key], rate[peer, key], DEMO_DIVISOR)
+                for style, ours in offices.items()
+            ]
+        return rows + [_memory_row(f"Peak memory, {style}", ours, peer) for style, ours in offices.items()]
 
 
 def measure_asleep(installs: Installs) -> list[Row]:
@@ -67,43 +70,57 @@ def _asleep_rows(installs: Installs, agents: int) -> list[Row]:
     with (
         our_ville(installs.ours, agents=agents) as our_box,
         peer_ville(installs.peer, agents=agents) as peer_box,
+        contextlib.ExitStack() as stack,
     ):
         start_team(our_box)
-        with Terminal(our_box, "tmv") as ours, Terminal(peer_box, "tmv") as peer:
-            time.sleep(FALLING_ASLEEP_SECONDS)
-            keeper = our_box.json("keeper", "status")["pid"]
-            tmux = int(our_box.tmux("display-message", "-p", "#{pid}"))
-            panes = {int(pid) for pid in our_box.tmux("list-panes", "-aF", "#{pane_pid}").split()}
-            # What is left are Tomville's hooks that wait to wake their agents.
-            hooks = {process.pid for process in our_box.processes()} - {
-                ours.process.pid,
-                keeper,
-                tmux,
-                *panes,
-            }
-            groups = {"office": [ours.process.pid], "keeper": [keeper], "hooks": hooks, "tmux": [tmux]}
-            groups["peer"] = [peer.process.pid]
-            cpu = _rates({name: partial(_cpu_seconds, *pids) for name, pids in groups.items()})
-            total = cpu["office"] + cpu["keeper"] + cpu["hooks"]
-            return [
-                _share_row(f"CPU, {agents} agents", _percent, total, cpu["peer"], ASLEEP_DIVISORS[agents]),
-                Row("of which the office", _percent(cpu["office"]), _percent(cpu["peer"])),
-                Row("of which the keeper and its children", _percent(cpu["keeper"]), "has none"),
-                Row("of which waiting hooks", _percent(cpu["hooks"]), "has none"),
-                Row("besides, the tmux server", _percent(cpu["tmux"]), "herdr is not run"),
-                _memory_row(f"The office's peak memory, {agents} agents", ours, peer),
-                Row("besides, the keeper's", f"{_peak_mebibytes(keeper):.0f} MiB", "has none"),
-            ]
+        offices = _in_each_style(stack, our_box, "tmv")
+        peer = stack.enter_context(Terminal(peer_box, "tmv"))
+        time.sleep(FALLING_ASLEEP_SECONDS)
+        keeper = our_box.json("keeper", "status")["pid"]
+        tmux = int(our_box.tmux("display-message", "-p", "#{pid}"))
+        panes = {int(pid) for pid in our_box.tmux("list-panes", "-aF", "#{pane_pid}").split()}
+        groups = {name: {terminal.process.pid} for name, terminal in (*offices.items(), ("peer", peer))}
+        groups |= {"keeper": {keeper}, "tmux": {tmux}}
+        # What is left are Tomville's hooks that wait to wake their agents.
+        groups["hooks"] = {process.pid for process in our_box.processes()}.difference(panes, *groups.values())
+        cpu = _rates({name: partial(_cpu_seconds, *pids) for name, pids in groups.items()})
+        shared, divisor = cpu["keeper"] + cpu["hooks"], ASLEEP_DIVISORS[agents]
+        return [
+            *(
+                _share_row(
+                    f"CPU, {agents} agents, {style}", _percent, cpu[style] + shared, cpu["peer"], divisor
+                )
+                for style in offices
+            ),
+            Row("of which the keeper and its children", _percent(cpu["keeper"]), "has none"),
+            Row("of which waiting hooks", _percent(cpu["hooks"]), "has none"),
+            Row("besides, the tmux server", _percent(cpu["tmux"]), "herdr is not run"),
+            *(
+                _memory_row(f"The office's peak memory, {agents} agents, {style}", ours, peer)
+                for style, ours in offices.items()
+            ),
+            Row("besides, the keeper's", f"{_peak_mebibytes(keeper):.0f} MiB", "has none"),
+        ]
 
 
-def _first_frame_row(what: str, our_box: Sandbox, peer_box: Sandbox, *command: str) -> Row:
-    def launch(sandbox: Sandbox) -> float:
-        with Terminal(sandbox, *command) as terminal:
+def _in_each_style(stack: contextlib.ExitStack, sandbox: Sandbox, *command: str) -> dict[str, Terminal]:
+    """Side by side, so that all are compared with the same run of the peer, which keeps its default style."""
+    return {style: stack.enter_context(Terminal(sandbox, *command, "--style", style)) for style in STYLES}
+
+
+def _first_frame_rows(what: str, our_box: Sandbox, peer_box: Sandbox, *command: str) -> list[Row]:
+    def launch(sandbox: Sandbox, *options: str) -> float:
+        with Terminal(sandbox, *command, *options) as terminal:
             return terminal.first_frame_seconds()
 
-    pairs = [(launch(our_box), launch(peer_box)) for _ in range(LAUNCHES)]
-    ours, peer = map(statistics.median, zip(*pairs, strict=True))
-    return Row(what, f"{ours:.2f} s", f"{peer:.2f} s", Budget("the peer's", ours <= peer))
+    rounds = [
+        (launch(peer_box), *(launch(our_box, "--style", style) for style in STYLES)) for _ in range(LAUNCHES)
+    ]
+    peer, *medians = map(statistics.median, zip(*rounds, strict=True))
+    return [
+        Row(f"{what}, {style}", f"{ours:.2f} s", f"{peer:.2f} s", Budget("the peer's", ours <= peer))
+        for style, ours in zip(STYLES, medians, strict=True)
+    ]
 
 
 def _share_row(what: str, shown: Callable[[float], str], ours: float, peer: float, divisor: int) -> Row:

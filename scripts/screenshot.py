@@ -1,4 +1,4 @@
-"""Draws the demo's office as a PNG: `python scripts/screenshot.py docs/images/office.png`.
+"""Draws the demo's office as a PNG: `python scripts/screenshot.py office.png`.
 
 Needs Pillow, and the DejaVu Sans Mono and Noto Color Emoji fonts.
 """

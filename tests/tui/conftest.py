@@ -7,6 +7,7 @@ import pytest
 from tests.support.waiting import PATIENCE_SECONDS, wait_for
 from tomville.actions.context import scratch
 from tomville.apps.requests import holding
+from tomville.base import clock
 from tomville.demo.cast import Actor
 
 
@@ -62,6 +63,13 @@ class Ville:
         self.threads.shutdown()
         self.ctx.close()
         self.other.close()
+
+
+@pytest.fixture
+def stopped_clock(monkeypatch):
+    """At a full minute, so that the office has nothing to look at again for half of one."""
+    moment = clock.now() // 60 * 60
+    monkeypatch.setattr(clock, "now", lambda: moment)
 
 
 @pytest.fixture

@@ -1,8 +1,15 @@
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
+from rich.color import ColorSystem
+from rich.console import Console
+from rich.text import Text
 
+from tomville.tui import view
 from tomville.tui.canvas import Canvas, Ink, Span, Stamp, fill
+from tomville.tui.office import Office
 from tomville.world.geometry import Rect
 
 WHITE = Ink("#ffffff")
@@ -29,6 +36,24 @@ def test_rows_keep_their_width_and_the_changed_spans_are_enough_to_follow_them(f
         assert [cell_len(line) for line in canvas.lines()] == [12] * 3
 
 
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(
+    st.lists(stamps, max_size=12),
+    st.lists(stamps, max_size=2),
+    st.lists(stamps, max_size=2),
+    st.integers(0, 12),
+)
+def test_a_small_change_gives_what_a_fresh_drawing_would(kept, gone, come, at):
+    def drawn(*frames):
+        canvas = blank(30)
+        for middle in frames:
+            canvas.draw("above", [stamp._replace(y=0) for stamp in (*kept[:at], *middle, *kept[at:])])
+            canvas.settle()
+        return canvas.rows
+
+    assert drawn(gone, come) == drawn(come)
+
+
 def test_only_the_cells_that_changed_are_reported():
     canvas = blank(100)
     canvas.draw("below", [Stamp(50, 1, "🐱", WHITE), Stamp(0, 2, "still", WHITE)])
@@ -43,3 +68,25 @@ def test_text_without_a_background_keeps_the_one_under_it():
     canvas.draw("above", [Stamp(0, 0, "a", WHITE)])
     canvas.settle()
     assert canvas.rows[0][0] == ("a", Ink("#ffffff", "#000080"))
+
+
+def test_half_a_block_leaves_the_other_half_as_it_was():
+    canvas = Canvas(2, 1, [Stamp(0, 0, "▀▀", Ink("#111111", "#222222"))], ["pets"])
+    canvas.draw("pets", [Stamp(0, 0, "▀▄", Ink("#ffffff"))])
+    canvas.settle()
+    assert [ink.ground for _, ink in canvas.rows[0]] == ["#222222", "#111111"]
+
+
+def test_a_patch_gives_every_cell_its_own_colours(ville_of):
+    office = Office(ville_of(boss="working", ann="blocked").ctx, 140, 40)
+    spans = office.changes()
+    patch = re.sub(r"\x1b\[\d+;\d+H", "", view._patch(office.canvas, spans, ColorSystem.TRUECOLOR))
+    shown = [
+        (character, piece.style)
+        for piece in Text.from_ansi(patch).render(Console())
+        for character in piece.text
+    ]
+    cells = [cell for y, start, end in spans for cell in office.canvas.rows[y][start:end]]
+    for (character, style), (wanted, ink) in zip(shown, cells, strict=True):
+        assert (character, style.bgcolor.name) == (wanted, ink.ground)
+        assert character == " " or (style.color.name, bool(style.bold)) == (ink.colour, ink.bold)

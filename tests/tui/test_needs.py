@@ -3,7 +3,6 @@ import pytest
 from tests.tui.viewer import Viewer
 from tomville.apps.messages import needs
 from tomville.demo.projects import PROJECTS
-from tomville.tui.keys import KEYS
 from tomville.tui.sheets.field import Field
 
 COMMAND = PROJECTS[0].asked
@@ -143,4 +142,4 @@ def test_every_key_can_be_tapped_in_the_bar_or_the_help(ville, size):
 
     assert actions([size[1] - 1]) >= {"open_need(0)", "open_prompt", "toggle_help", "quit"}
     office.show_help(True)
-    assert actions(range(1, size[1] - 1)) >= {key.action for key in KEYS}
+    assert actions(range(1, size[1] - 1)) >= {key.action for key in office.keys}

@@ -1,10 +1,12 @@
 import re
+import time
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
+from tomville.base import clock
 from tomville.base.paths import config_dir
 from tomville.tui.office import Office
 
@@ -119,6 +121,7 @@ def test_a_screen_too_small_for_the_room_still_lists_the_team(ville_of):
     assert "LOUNGE" not in shown
 
 
+@pytest.mark.usefixtures("stopped_clock")
 def test_a_sleeping_office_changes_every_two_seconds_and_shows_news_on_the_next_tick(ville_of):
     ville = ville_of("idle_sleep_seconds = 0", boss="idle", ann="idle")
     office = Office(ville.ctx, 140, 40)
@@ -137,7 +140,7 @@ def test_the_past_is_listed_but_not_acted_out(ville_of):
     ville["boss"].tell(ville["ann"], "old news")
     office = Office(ville.ctx, 140, 40)
     assert "boss → ann: old news" in screen(office)
-    assert "▚▞" in screen(office)
+    assert "╲╱" in screen(office)
     assert not office.world.pets["boss"].errands
 
 
@@ -146,6 +149,32 @@ def test_an_agent_added_to_the_settings_gets_a_desk(ville_of):
     office = Office(ville.ctx, 140, 40)
     ville["owner"].do("config set", key="agents.newcomer.kind", value="codex")
     assert screen(office, 31).count("newcomer") == 2
+
+
+def test_a_change_of_shape_lays_the_room_out_again(ville_of):
+    ville = ville_of(boss="working", ann="working")
+    office = Office(ville.ctx, 140, 40)
+    ville["owner"].do("config set", key="team.shape", value="pipeline")
+    assert "stage 2" in screen(office, 31)
+
+
+def test_the_windows_and_the_clock_follow_the_time_with_no_event(ville_of, monkeypatch):
+    morning = time.mktime((2026, 10, 16, 7, 59, 50, 0, 0, -1))
+    monkeypatch.setattr(clock, "now", lambda: morning)
+    office = Office(ville_of(boss="idle").ctx, 140, 40, colourless=True)
+    assert ("07:59" in screen(office), "-O-" in screen(office)) == (True, False)
+    morning += 11
+    assert (" 08:00 " in screen(office, 11), "-O-" in screen(office)) == (True, True)
+
+
+def test_a_large_pet_of_the_users_is_drawn_whole_where_there_is_room(ville_of):
+    (folder := config_dir() / "sprites/whale").mkdir(parents=True)
+    (folder / "blocks.txt").write_text("\n".join(["W" * 20] * 9))
+    office = Office(ville_of('[pets.boss]\nsprite = "whale"', boss="blocked", ann="idle").ctx, 200, 60)
+    assert screen(office).count("W" * 20) == 9
+    office.resize(80, 24)
+    assert "WWW" not in screen(office)
+    assert len(office.stage.pets) == 2
 
 
 def test_broken_settings_are_reported_and_the_office_goes_on(ville_of):

@@ -1,5 +1,7 @@
 import sys
 
+import pytest
+
 from tests.support.counterparts import require
 from tests.support.herdr import FakeHerdr
 from tests.tui.test_office import screen
@@ -17,6 +19,20 @@ def frames_in_ten_seconds(office):
     return frames
 
 
+def attach(sandbox, pane):
+    socket = sandbox.tmux("display-message", "-p", "#{socket_path}")
+    sandbox.open_pane("env", "-u", "TMUX", "tmux", "-S", socket, "attach", "-t", pane)
+    sandbox.wait_for(lambda: sandbox.tmux("list-clients"), what="a client")
+
+
+def cover(sandbox, pane):
+    """Puts another window in front."""
+    sandbox.tmux(
+        "new-window", "-t", sandbox.tmux("display-message", "-p", "-t", pane, "#{session_id}:"), "cat"
+    )
+
+
+@pytest.mark.usefixtures("stopped_clock")
 def test_a_hidden_office_draws_nothing_and_is_up_to_date_as_soon_as_it_is_seen(ville_of):
     ville = ville_of(boss="working", ann="working")
     office = Office(ville.ctx, 140, 40)
@@ -31,12 +47,14 @@ def test_a_hidden_office_draws_nothing_and_is_up_to_date_as_soon_as_it_is_seen(v
     assert frames_in_ten_seconds(office) >= 20
 
 
-def test_an_office_that_may_be_unseen_slows_down_but_shows_news_at_once(ville_of):
+@pytest.mark.parametrize(("visibility", "frames"), [("unsure", range(10, 23)), ("unattended", range(1, 3))])
+@pytest.mark.usefixtures("stopped_clock")
+def test_an_office_that_may_be_unseen_slows_down_but_shows_news_at_once(ville_of, visibility, frames):
     ville = ville_of(boss="working", ann="working")
     office = Office(ville.ctx, 140, 40)
-    office.be_seen("unsure")
+    office.be_seen(visibility)
     ville["boss"].become("idle")
-    assert 10 < frames_in_ten_seconds(office) <= 22
+    assert frames_in_ten_seconds(office) in frames
     ville["ann"].become("blocked", "may I?")
     assert "may I?" in screen(office)
 
@@ -47,26 +65,17 @@ def test_tmux_hides_a_pane_behind_another_window_or_a_zoom_but_not_in_a_split(sa
     monkeypatch.setenv("TMUX", sandbox.tmux("display-message", "-p", "#{socket_path},#{pid},0"))
     monkeypatch.setenv("TMUX_PANE", pane)
     assert own_visibility() == "unsure"
-    sandbox.open_pane(
-        "env",
-        "-u",
-        "TMUX",
-        "tmux",
-        "-S",
-        sandbox.tmux("display-message", "-p", "#{socket_path}"),
-        "attach",
-        "-t",
-        pane,
-    )
-    sandbox.wait_for(lambda: own_visibility() == "seen", what="a client")
+    cover(sandbox, pane)
+    assert own_visibility() == "unattended"
+    sandbox.tmux("select-window", "-t", pane)
+    attach(sandbox, pane)
+    assert own_visibility() == "seen"
     other = sandbox.tmux("split-window", "-t", pane, "-PF", "#{pane_id}", "cat")
     assert own_visibility() == "seen"
     sandbox.tmux("resize-pane", "-Z", "-t", other)
     assert own_visibility() == "hidden"
     sandbox.tmux("select-pane", "-t", pane)
-    sandbox.tmux(
-        "new-window", "-t", sandbox.tmux("display-message", "-p", "-t", pane, "#{session_id}:"), "cat"
-    )
+    cover(sandbox, pane)
     assert own_visibility() == "hidden"
 
 
@@ -86,9 +95,8 @@ def test_in_tmux_the_office_catches_up_when_its_window_comes_back(sandbox, ville
     ville = ville_of(boss="working")
     pane = sandbox.open_pane(sys.executable, "-c", VIEWER, ville.ctx.ville.root)
     sandbox.wait_for_screen(pane, "LOUNGE")
-    sandbox.tmux(
-        "new-window", "-t", sandbox.tmux("display-message", "-p", "-t", pane, "#{session_id}:"), "cat"
-    )
+    attach(sandbox, pane)
+    cover(sandbox, pane)
     made = []
 
     def has_stopped_drawing():

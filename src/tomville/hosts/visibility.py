@@ -7,12 +7,14 @@ from tomville.base.errors import Problem
 from tomville.base.programs import run
 from tomville.hosts.panes import current_pane, surrounding_host
 
-# `unsure` is for a pane that is probably not seen, but may be, or may be read by a program.
-Visibility = Literal["seen", "unsure", "hidden"]
+# `unsure` is probably not seen. `unattended` is in the background of a session with no client, where only
+# a program can read it.
+Visibility = Literal["seen", "unsure", "unattended", "hidden"]
 
 _TIMEOUT = 10
 # How many clients, and how many sessions, have its window in front.
-_TMUX = "#{window_active_clients} #{window_active_sessions} #{window_zoomed_flag} #{pane_active}"
+_IN_FRONT = "#{window_active_clients} #{window_active_sessions}"
+_TMUX = _IN_FRONT + " #{window_zoomed_flag} #{pane_active} #{session_attached}"
 
 
 def own_visibility() -> Visibility:
@@ -28,8 +30,8 @@ def _in_tmux() -> Visibility:
         return "seen"
     answer = run(["tmux", "-S", pane.server, "display-message", "-p", "-t", pane.id, _TMUX], timeout=_TIMEOUT)
     match answer.split():
-        case [_, "0", _, _] | [_, _, "1", "0"]:
-            return "hidden"
+        case [_, "0", _, _, clients] | [_, _, "1", "0", clients]:
+            return "unattended" if clients == "0" else "hidden"
         case ["0", *_]:
             return "unsure"
     return "seen"

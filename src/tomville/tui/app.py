@@ -244,7 +244,7 @@ class OfficeApp(App[str]):
                 self.office.tick(now - self._last_tick)
                 self._last_tick = now
                 self._paint()
-                awake = _SEEN_SECONDS if visibility == "seen" else _UNSEEN_SECONDS
+                awake = _UNSEEN_SECONDS if visibility in ("hidden", "unattended") else _SEEN_SECONDS
                 self._eye.look_every(_RESTING_SECONDS if self.office.is_at_rest else awake)
 
     def _tell(self, text: str) -> None:

@@ -15,6 +15,8 @@ from tomville.world.geometry import Rect
 # The mode gives way to the start of the title.
 _NAME_CELLS = 11
 _SHORTEST_NEWS = 16
+# Keys this minor can be done by a tap on the room, so they need no place in the bar.
+_LEAST = 4
 
 
 def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], list[Target]]:
@@ -45,12 +47,15 @@ def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], li
 def key_bar(
     area: Rect, keys: list[Key], choices: Mapping[str, object], look: Look
 ) -> tuple[list[Stamp], list[Target]]:
-    """What does not fit goes: first the words, one by one, then the minor keys, which the help has too."""
+    """What does not fit goes, the least first: its word, or with the least of all the whole key.
+
+    The help has them all.
+    """
     words = {key: key.word.format_map(choices) for key in keys if key.word}
 
     def overflows() -> bool:
         return (
-            sum(len(key.shown) + 3 + (len(word) and len(word) + 2) for key, word in words.items())
+            sum(len(key.shown) + 3 + (len(word) and len(word) + 1) for key, word in words.items())
             > area.width
         )
 
@@ -58,14 +63,16 @@ def key_bar(
     for key in least_first:
         if overflows():
             words[key] = ""
+            if key.minor >= _LEAST:
+                del words[key]
     for key in least_first:
         if key.minor and overflows():
-            del words[key]
+            words.pop(key, None)
     stamps, targets, x = [], [], area.x
     for key, word in words.items():
         pieces = [
             (f" {key.shown} ", look.chip(look.theme["wall"], bold=True)),
-            (f" {word}  " if word else " ", look.ink("dim")),
+            (f" {word} " if word else " ", look.ink("dim")),
         ]
         length = sum(len(text) for text, _ in pieces)
         stamps += line(x, area.y, length, pieces)

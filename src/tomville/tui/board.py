@@ -25,6 +25,8 @@ def board(plan: Plan, cards: Sequence[Record], counts: Record, look: Look) -> li
     for at, (column, colour) in enumerate(COLUMNS.items()):
         x, count = left + at * pitch, counts[column]
         heading = f"{column.upper()} {count}" if pitch > len("REVIEW 9") else column.upper()
+        if len(column) >= pitch:
+            heading = heading[:3]
         stamps.append(Stamp(x, frame.y + 1, cut(heading, pitch - 1), look.ink(colour, bold=True)))
         own = [card for card in cards if card["column"] == column]
         if pitch > _NARROWEST_WITH_TITLES and column != "done" and count * 2 <= rows:

@@ -9,6 +9,7 @@ from tomville.world.geometry import Rect
 
 # Moving the cursor costs about as many bytes as painting this many unchanged cells again.
 _WORTH_A_JUMP = 6
+_FRINGE = 3
 _OTHER_HALF = {"▀": "▄", "▄": "▀"}
 
 
@@ -62,7 +63,8 @@ class Canvas:
                 _press(self._backdrop[stamp.y], stamp)
         self.rows = [row.copy() for row in self._backdrop]
         self._layers: dict[str, dict[int, list[Stamp]]] = {name: {} for name in layers}
-        self._stale: set[int] = set()
+        # For each row, the columns between which it may have changed.
+        self._stale: dict[int, tuple[int, int]] = {}
 
     def draw(self, layer: str, stamps: Iterable[Stamp]) -> None:
         """Replaces all that the layer holds."""
@@ -70,19 +72,30 @@ class Canvas:
         for stamp in stamps:
             rows.setdefault(stamp.y, []).append(stamp)
         before, self._layers[layer] = self._layers[layer], rows
-        self._stale.update(y for y in rows.keys() | before.keys() if rows.get(y) != before.get(y))
+        for y in rows.keys() | before.keys():
+            old, new = before.get(y, []), rows.get(y, [])
+            if old != new and 0 <= y < self.height:
+                start, end = self._stale.get(y, (self.width, 0))
+                for stamp in _between_equal_ends(old, new):
+                    start, end = min(start, stamp.x), max(end, stamp.x + 2 * len(stamp.text))
+                self._stale[y] = start, end
 
     def settle(self) -> list[Span]:
         """Brings `rows` up to date, and says where they changed."""
         changed: list[Span] = []
-        for y in sorted(self._stale):
-            if 0 <= y < self.height:
-                row = self._backdrop[y].copy()
-                for layer in self._layers.values():
-                    for stamp in layer.get(y, ()):
+        for y, (first, last) in sorted(self._stale.items()):
+            # A wide character that is cut in half changes the cell beside a stamp, too.
+            start, end = max(0, first - _FRINGE), min(self.width, last + _FRINGE)
+            row, left, right = self._backdrop[y].copy(), start - _FRINGE, end + _FRINGE
+            for layer in self._layers.values():
+                for stamp in layer.get(y, ()):
+                    if stamp.x < right and stamp.x + 2 * len(stamp.text) > left:
                         _press(row, stamp)
-                changed += _differences(y, self.rows[y], row)
-                self.rows[y] = row
+            before = self.rows[y]
+            differing = [x for x in range(start, end) if before[x] is not row[x] and before[x] != row[x]]
+            for x in differing:
+                before[x] = row[x]
+            changed += _spans(y, differing, before)
         self._stale.clear()
         return changed
 
@@ -138,11 +151,19 @@ def _press(row: list[Cell], stamp: Stamp) -> None:
     row[start:end] = new
 
 
-def _differences(y: int, before: list[Cell], after: list[Cell]) -> list[Span]:
+def _between_equal_ends(old: list[Stamp], new: list[Stamp]) -> list[Stamp]:
+    """Those of both that are left when what they begin and end with alike is taken away."""
+    shortest, head, tail = min(len(old), len(new)), 0, 0
+    while head < shortest and old[head] == new[head]:
+        head += 1
+    while head + tail < shortest and old[-1 - tail] == new[-1 - tail]:
+        tail += 1
+    return old[head : len(old) - tail] + new[head : len(new) - tail]
+
+
+def _spans(y: int, differing: list[int], after: list[Cell]) -> list[Span]:
     spans: list[Span] = []
-    for x in [
-        x for x, (old, new) in enumerate(zip(before, after, strict=True)) if old is not new and old != new
-    ]:
+    for x in differing:
         start = x - (after[x][0] == COVERED)
         end = x + 1 + (x + 1 < len(after) and after[x + 1][0] == COVERED)
         if spans and start - spans[-1].end < _WORTH_A_JUMP:

@@ -76,5 +76,5 @@ def _monitor(screen: Rect, shows: str, frame: int, theme: Theme) -> list[Stamp]:
         stamps.append(
             Stamp(x, top + y, (keyword + rest)[:columns], Ink(theme["done" if y % 2 else "working"]))
         )
-        stamps.append(Stamp(x, top + y, keyword[:columns], Ink(theme["gold"])))
+        stamps.append(Stamp(x, top + y, keyword[:columns], Ink(theme["accent"])))
     return stamps

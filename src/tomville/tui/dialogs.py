@@ -1,6 +1,6 @@
 """What is laid over the office: the help, a notice, and the sign on an empty one."""
 
-from tomville.art.widths import cut, width
+from tomville.art.widths import cut, padded, width
 from tomville.base.text import one_line
 from tomville.tui.canvas import Stamp, box, fill
 from tomville.tui.keys import Key
@@ -9,8 +9,9 @@ from tomville.tui.sidebar import Row, line
 from tomville.world.geometry import Rect
 
 _LONGEST_NOTICE = 600
+_HELP_COLUMN = 42
 _HABITS = (
-    ("working", "types at its desk"),
+    ("working", "reads, types or runs a command"),
     ("blocked", "jumps: it needs you"),
     ("done", "waits in the review zone"),
     ("idle", "strolls the lounge, then sleeps"),
@@ -20,14 +21,26 @@ _HABITS = (
 
 def help_sheet(within: Rect, keys: list[Key], look: Look) -> tuple[list[Stamp], list[Target]]:
     text, strong = look.ink("text"), look.ink("accent", bold=True)
-    rows = [Row([(key.shown.ljust(7), strong), (key.meaning, text)]) for key in keys]
+    # On a low screen they go two abreast, so that each can still be tapped.
+    abreast = 1 if len(keys) + 2 <= within.height else 2
+    pitch = min(_HELP_COLUMN, (within.width - 4) // abreast)
+    cells = [
+        [(key.shown.ljust(6), strong), (padded(cut(key.meaning, pitch - 7), pitch - 6), text)] for key in keys
+    ]
+    rows = [
+        Row([piece for cell in cells[at : at + abreast] for piece in cell])
+        for at in range(0, len(keys), abreast)
+    ]
     rows += [
         Row([]),
         *(Row([(status.ljust(9), look.ink(status)), (habit, text)]) for status, habit in _HABITS),
     ]
     rows.append(Row([("envelope ", strong), ("a message not yet delivered", text)]))
     area, stamps = _framed(within, "Help", rows, look, share=0.5)
-    taps = [Target(area._replace(y=y, height=1), key.action) for y, key in enumerate(keys, area.y + 1)]
+    taps = [
+        Target(Rect(area.x + 2 + at % abreast * pitch, area.y + 1 + at // abreast, pitch, 1), key.action)
+        for at, key in enumerate(keys)
+    ]
     return stamps, [*taps, Target(within, "toggle_help")]
 
 

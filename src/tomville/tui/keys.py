@@ -12,8 +12,8 @@ class Key(NamedTuple):
     meaning: str
     # Its word in the bar. With none, it is only in the help.
     word: str = ""
-    # Among the first to lose its word in a narrow bar.
-    minor: bool = False
+    # In a narrow bar, the higher this is, the sooner it gives way. Those with 0 always stay.
+    minor: int = 0
     # The app, or the board's source, that a ville must have for the key to be offered.
     app: str = ""
     # For a key that opens a page, its class. See `Reception.open_page`.
@@ -22,32 +22,32 @@ class Key(NamedTuple):
 
 def page(letter: str, word: str, meaning: str, maker: str, app: str = "") -> Key:
     """A key that opens a whole screen, which loads only then."""
-    return Key(f"{letter.lower()},{letter}", letter, f"open_page({maker!r})", meaning, word, True, app, maker)
+    return Key(f"{letter.lower()},{letter}", letter, f"open_page({maker!r})", meaning, word, 1, app, maker)
 
 
 KEYS = (
     Key("n,N", "N", "open_need(0)", "Read and answer what needs you", "answer"),
     Key("p,P", "P", "open_prompt", "Message the selected agent or lead", "message"),
-    Key("m,M", "M", "open_ladder", "Choose the mode for requests", "mode", minor=True),
+    Key("m,M", "M", "open_ladder", "Choose the mode for requests", "mode", minor=3),
     page("B", "board", "The whole board", "tomville.tui.kanban.page:Board", "tasks"),
     page("C", "chats", "Conversations", "tomville.tui.pages.conversations:Conversations"),
     page("O", "org", "The org chart", "tomville.tui.pages.org_chart:OrgChart"),
     page("D", "docs", "The docs", "tomville.tui.pages.docs:Docs", "docs"),
     page("L", "calendar", "The calendar", "tomville.tui.pages.calendar:Calendar", "calendar"),
-    Key("tab,down", "Tab", "select(1)", "Select the next agent, or tap one", "next", minor=True),
+    Key("tab,down", "Tab", "select(1)", "Select the next agent, or tap one", "next", minor=4),
     Key("shift+tab,up", "⇧Tab", "select(-1)", "Select the one before"),
-    Key("enter", "Enter", "open_pane", "Jump to the selected agent's pane", "open", minor=True),
+    Key("enter", "Enter", "open_pane", "Jump to the selected agent's pane", "open", minor=4),
     Key("u,U", "U", "start_team", "Start the agents that are stopped", "start"),
-    Key("f,F", "F", "cycle('fps')", "Next frame rate", "{fps} fps", minor=True),
-    Key("s,S", "S", "cycle('style')", "Next style of pets", "{style}", minor=True),
-    Key("t,T", "T", "cycle('theme')", "Next theme", "{theme}", minor=True),
+    Key("f,F", "F", "cycle('fps')", "Next frame rate", "{fps} fps", minor=2),
+    Key("s,S", "S", "cycle('style')", "Next style of pets", "{style}", minor=2),
+    Key("t,T", "T", "cycle('theme')", "Next theme", "{theme}", minor=2),
     Key(
         "g,G",
         "G",
         "cycle_board_check",
         "Next pace for checking GitHub",
         "check {check_seconds:g}s",
-        True,
+        3,
         "github",
     ),
     Key("escape", "Esc", "dismiss_all", "Close this, or select nobody"),

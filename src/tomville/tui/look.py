@@ -80,7 +80,7 @@ class Look:
 
     def envelope(self) -> tuple[str, Ink]:
         if self.style == "blocks" and not self.colourless:
-            return "▚▞", self.ink("red", "paper")
+            return "╲╱", self.ink("red", "paper")
         return ("📩", self.ink("paper")) if self.style == "emoji" else ("\\/", self.chip(self.theme["paper"]))
 
     def page(self) -> tuple[str, Ink]:

@@ -29,7 +29,7 @@ def machinery(plan: Plan, scene: Scene, look: Look) -> list[Stamp]:
 
 
 def displays(plan: Plan, scene: Scene, look: Look) -> list[Stamp]:
-    ink = look.ink("gold", bold=True)
+    ink = look.ink("accent", bold=True)
     return [
         centred(area._replace(y=area.y + BAR), cut(line, area.width), ink, down)
         for area, lines in zip(plan.work.displays(), scene.exhibits.displays, strict=False)

@@ -255,6 +255,8 @@ class Office:
             self.canvas.draw("stage", self.stage.stamps())
         fps = self.choices["fps"] if self._visibility == "seen" else min(self.choices["fps"], _UNSEEN_FPS)
         self._next_frame = self.world.now + max(seconds_unchanged(self.world), 1 / fps)
+        if self._visibility == "unattended":
+            self._next_frame = self._next_check
 
     def _draw_panels(self) -> None:
         status, look, screen = self.feed.status, self.look, self._screen

@@ -16,11 +16,12 @@ def trappings(pet: Drawn, space: Space, look: Look) -> list[Stamp]:
     figure, (x, y, columns, rows) = pet.figure, pet.area
     stamps = []
 
-    def beside(text: str, ink: Ink, row: int, room: int = 0) -> None:
+    def beside(text: str, ink: Ink, row: int, room: int = 0, *, or_above: bool = True) -> bool:
         length = max(room, width(text))
-        wishes = [(x + columns, row), (x - length, row), (x + columns - length, y - 1)]
+        wishes = [(x + columns, row), (x - length, row), *[(x + columns - length, y - 1)] * or_above]
         if place := space.claim(length, 1, wishes):
             stamps.append(Stamp(place.x, place.y, text, ink))
+        return place is not None
 
     if figure.pose == "sleeping":
         beside(
@@ -36,12 +37,9 @@ def trappings(pet: Drawn, space: Space, look: Look) -> list[Stamp]:
     if figure.has_letter or figure.card:
         card = figure.card or "", look.chip(look.theme["accent"], bold=True)
         text, ink = look.envelope() if figure.has_letter else card
-        if rows >= _ROWS_TO_HOLD_THINGS and width(text) <= columns // 2:
-            stamps.append(
-                Stamp(x if figure.faces_left else x + columns - width(text), y + rows - 2, text, ink)
-            )
-        else:
-            beside(text, ink, y + rows - 1)
+        can_hug_it = rows >= _ROWS_TO_HOLD_THINGS and width(text) <= columns // 2
+        if not beside(text, ink, y + rows - 1 - can_hug_it, or_above=not can_hug_it) and can_hug_it:
+            stamps.append(Stamp(x + (columns - width(text)) // 2, y + rows - 1, text, ink))
     return stamps
 
 

@@ -48,7 +48,7 @@ def backdrop(plan: Plan, colours: Colours, phase: Phase) -> Picture:
 def _wall(plan: Plan, colours: Colours) -> Picture:
     width, tall = plan.width * 2, plan.wall_height >= TALL_WALL
     paper = [colours["wall_stripe" if x % 6 < 2 else "wall"] for x in range(width)]
-    panels = [colours["wainscot" if x % 6 else "chair"] for x in range(width)]
+    panels = [_mixed(colours["wainscot"], colours["shadow"], 0 if x % 6 else 0.15) for x in range(width)]
     below = [[colours["trim"]] * width, *[panels] * (3 if tall else 1)]
     rows = [row.copy() for row in [paper] * (plan.wall_height * 2 - len(below)) + below]
     if tall:

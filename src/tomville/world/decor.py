@@ -92,12 +92,17 @@ def decorations(floor: Rect, taken: list[Rect]) -> list[Placed]:
         prop = props()[name]
         if name not in _MAY_REPEAT and any(each.prop is prop for each in placed):
             return
+        obstacle: Rect | None = None
         for x, bottom in corners:
-            candidate = Placed(prop, x, bottom - prop.height)
-            needed = candidate.area.grown(*apart)
-            if within.contains(candidate.area) and not any(map(needed.overlaps, taken)):
-                placed.append(candidate)
-                taken.append(candidate.area)
+            area = Rect(x, bottom - prop.height, prop.width, prop.height)
+            needed = area.grown(*apart)
+            # What was in the way a tile ago mostly still is.
+            if obstacle and needed.overlaps(obstacle):
+                continue
+            obstacle = next(filter(needed.overlaps, taken), None)
+            if not obstacle and within.contains(area):
+                placed.append(Placed(prop, area.x, area.y))
+                taken.append(area)
                 return
 
     def at_the_wall(name: str) -> list[Tile]:
@@ -114,7 +119,7 @@ def decorations(floor: Rect, taken: list[Rect]) -> list[Placed]:
     for name in _ALONG_THE_BOTTOM:
         place(name, at_the_bottom())
     for name in _ALONG_THE_WALL:
-        place(name, at_the_wall(name), apart=(1 if name == "cooler" else 3, 1))
+        place(name, at_the_wall(name), apart=(1 if name == "cooler" else 2, 1))
     rows = range(floor.y, floor.bottom)
     for left, right in zip(_DOWN_THE_LEFT, _DOWN_THE_RIGHT, strict=True):
         place(left, ((floor.x, y) for y in rows), apart=(1, 2))

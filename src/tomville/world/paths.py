@@ -7,9 +7,9 @@ from tomville.world.geometry import Rect, Tile
 from tomville.world.plan import Plan
 
 # A pet would rather take this many more steps than brush past a name or a colleague at a desk,
-# and this many than squeeze by the furniture or step on a belt.
+# and this many than squeeze by the furniture, or seem to walk on it.
 _LONG_DETOUR = 6
-_SHORT_DETOUR = 1
+_SHORT_DETOUR = 2
 _STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 
 
@@ -28,7 +28,7 @@ class Paths:
         }
         floor = plan.floor()
         tight = {(x, y) for x, y in floor if not {(x - reach, y), (x + reach, y)} <= floor}
-        tight |= {tile for belt in plan.belts for tile in belt.area.tiles()}
+        tight |= {tile for placed in plan.furniture() for tile in placed.area.tiles()}
         return {
             tile: 1 + _LONG_DETOUR * (tile in crowded) + _SHORT_DETOUR * (tile in tight) for tile in floor
         }

@@ -95,7 +95,11 @@ def scene(world: World) -> Scene:
     flying = [flight.position(now) for flight, words in flights if not words]
     phones = [Phone(*flight.position(now), words) for flight, words in flights if words]
     piles = {name: world.post.on_desk(name, world.team[name].unread, now) for name in world.desks}
-    passing = [*flying, *((each.x, each.y) for each in figures), *((x, y) for x, y, _ in phones)]
+    passing = [
+        *flying,
+        *((each.x, each.y) for each in figures if not each.at_desk),
+        *((x, y) for x, y, _ in phones),
+    ]
     return Scene(
         figures,
         flying,

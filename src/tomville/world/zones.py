@@ -21,10 +21,10 @@ def along_the_bottom(band: Rect, pet: PetSize, work: Work) -> tuple[Zone, Zone]:
     if work.review:
         width = band.width if band.width < 24 else min(_WIDEST_LOUNGE, band.width * 5 // 8)
         return lounge(band._replace(width=width), pet), work.review
-    review_width = max(_NARROWEST_REVIEW, min(_WIDEST_REVIEW, band.width * 3 // 10))
+    review_width = max(_NARROWEST_REVIEW, min(_WIDEST_REVIEW, band.width // 3))
     width = min(_WIDEST_LOUNGE, band.width - review_width - 1)
     if width >= 28:
-        width = max(24, min(width, band.width // 2))
+        width = max(23, min(width, band.width // 2 - 1))
     beside = band._replace(x=band.right - review_width, width=review_width)
     return lounge(band._replace(width=width), pet), review(beside, pet)
 

@@ -33,7 +33,7 @@ class Pair(Shape):
         return Work(desks, cells, tuple(signs), carpet_under(cells, area)) if cells else None
 
     def caption(self, member: Member) -> str:
-        return member.role if member.partner else ""
+        return member.role if member.partner and member.name != member.role else ""
 
     def exhibits(self, world: World) -> Exhibits:
         sitters = {desk.seat: name for name, desk in world.desks.items()}

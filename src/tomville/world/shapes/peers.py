@@ -11,6 +11,7 @@ from tomville.world.plan import Desk, Placed, Work
 from tomville.world.shapes.shape import Shape
 
 _MOST_TABLES = 8
+_NAME_TILES = 5
 
 
 class _Setting(NamedTuple):
@@ -46,7 +47,7 @@ class Peers(Shape):
             diners = math.ceil(parties / tables)
             for ends in (2, 0) if diners > 2 and setting.cap else (0,):
                 columns = math.ceil((diners - ends) / 2)
-                beside = max(2 * kit.pet.reach + 1, 4) if ends else 1
+                beside = max(2 * kit.pet.reach + 1, _NAME_TILES) if ends else 1
                 width = columns * setting.place + 2 * (setting.cap + beside)
                 if cells := kit.grid(area, (width - 2 * (not setting.cap), height), tables)[:tables]:
                     laid = [_lay(kit, setting, cell, columns, diners, ends) for cell in cells]
@@ -84,7 +85,11 @@ def _lay(
     near = side(diners - ends - columns, near_y, setting.near_laptop, near_y + 1)
     left, right = [], []
     if ends:
-        out, feet, wide = pet.reach + 1, middle + pet.rows // 2, max(7, 4 * pet.reach + 1)
+        out, feet, wide = (
+            max(pet.reach, 2) + 1,
+            middle + pet.rows // 2,
+            max(2 * _NAME_TILES - 1, 4 * pet.reach + 1),
+        )
         left.append(place(table.x - out, feet, (table.x + 1, middle), feet + 1, wide))
         right.append(
             place(

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from tomville.art.props import Prop
 from tomville.world import owner
-from tomville.world.geometry import Rect
+from tomville.world.geometry import Rect, around
 from tomville.world.kit import Kit
 from tomville.world.pet import Member
-from tomville.world.plan import Placed, Plan, Work
+from tomville.world.plan import Placed, Plan, Rug, Work
 from tomville.world.scene import Exhibits, Parcel, Stretch
 from tomville.world.shapes.conveyor import Ride
 from tomville.world.shapes.shape import Shape, cards_named
@@ -66,7 +66,10 @@ class Pipeline(Shape):
         ]
         end = Placed(crate, last, max(cells[-1].y, belts[-1].area.bottom - crate.height))
         desks = [kit.set_down(desk, (cell.x, cell.y), captioned=captioned) for cell in cells]
-        return Work(desks, [*cells, *(each.area for each in (*belts, end))], (end,), belts=tuple(belts))
+        areas = [*cells, *(each.area for each in (*belts, end))]
+        mat = around(areas).grown(0, 1)._replace(x=area.x, width=area.width)
+        carpets = (Rug("carpet", mat),) if area.grown(0, -1).contains(mat) else ()
+        return Work(desks, areas, (end,), carpets, tuple(belts))
 
     def caption(self, member: Member) -> str:
         return f"stage {member.stage}" if member.stage else ""
