@@ -68,6 +68,8 @@ def test_an_event_is_disabled_and_enabled_and_stays_in_view(ville):
 def test_a_scheduled_message_is_cancelled_only_when_that_is_confirmed(ville):
     ville["owner"].do("send", target="boss", text="Go home", at="17:00")
     viewer = PageViewer(ville, "calendar").press("x", "x", "escape", "y")
+    x, y = viewer.where("cancel it")
+    viewer.tap((x + 8, y)).tap((x + 8, y))
     assert len(ville["owner"].do("scheduled list")) == 1
 
     assert "Go home" not in viewer.press("x", "y").screen

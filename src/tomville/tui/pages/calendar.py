@@ -76,8 +76,9 @@ class Calendar(Page):
         if item and item.id == self._doomed:
             cancel = partial(self._change, "scheduled cancel", item.id)
             return [
-                Button("escape", "Esc", f"keep {item.id}", partial(self._doom, "")),
-                Button("y", "Y", "yes, never send it", cancel, "blocked"),
+                # Long enough to lie where X was, so that a double tap cancels nothing.
+                Button("escape", "Esc", "no, keep it for its time", partial(self._doom, "")),
+                Button("y", "Y", "cancel it", cancel, "blocked"),
             ]
         if self._shows_details:
             return [self._switch(item), self.back_button(self._toggle_details)]

@@ -164,7 +164,7 @@ class Conversations(Page):
             address, entry = addresses[at], self._listed[addresses[at]]
             text = place._replace(x=place.x + 5, width=place.width - 5)
             if agent := self._team.get(address):
-                sketch.pet(place._replace(width=4, height=2), address, people.pose_of(agent))
+                sketch.pet(place._replace(width=4, height=2), address)
             else:
                 sketch.row(inset(place), [("#", look.ink("dim", bold=True))])
             age = [(people.ago(entry["last"]["time"]), look.ink("dim"))] if entry["last"] else []
@@ -225,7 +225,8 @@ class Conversations(Page):
         address, text = self._list.chosen, look.ink("text" if self.field else "dim")
         draft, cursor = self._draft_for(address), look.chip(look.theme["accent"]) if self.field else text
         prompt = look.ink("accent" if self.field else "dim", bold=True)
-        hint: Piece = ("" if draft.text else f"Write to {one_line(address, 60)}", look.ink("dim"))
+        invitation = "Write to" if self.field else "Enter or a tap writes to"
+        hint: Piece = ("" if draft.text else f"{invitation} {one_line(address, 60)}", look.ink("dim"))
         return [
             [("  " if at else "> ", prompt), (before, text), (under, cursor), (after, text), hint]
             for at, (before, under, after) in enumerate(draft.rows(columns - 2, max(1, most)))
@@ -265,9 +266,11 @@ class Conversations(Page):
             self._marked.add(message)
             self.reception.actions.start("inbox", self._was_marked, self.complain, id=message)
 
-    def _was_marked(self, _messages: object) -> None:
-        self.reload()
-        self.reception.redraw()
+    def _was_marked(self, messages: list[Record]) -> None:
+        """Reading a post leaves no event."""
+        if messages[0]["state"] == "posted":
+            self.reload()
+            self.reception.redraw()
 
     def _tapped(self, address: str) -> None:
         if address == self._list.chosen or not self.is_wide:

@@ -1,6 +1,7 @@
 """Lays Markdown out as rows. HTML in it stays text, and a link shows where it leads."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 
 from markdown_it import MarkdownIt
@@ -19,7 +20,8 @@ _MEASURE = 100
 _NARROWEST_COLUMN = 8
 _NARROWEST_TEXT = 12
 _LONGEST_ADDRESS = 300
-_UNDERLINES = {"h1": ("━", "accent"), "h2": ("─", "trim")}
+_MOST_TOKENS = 30_000
+_UNDERLINES = {"h1": ("━", "accent"), "h2": ("─", "dim")}
 _TICKS = {"[ ] ": ("☐ ", "dim"), "[x] ": ("✓ ", "working"), "[X] ": ("✓ ", "working")}
 
 
@@ -30,12 +32,18 @@ def _parser() -> MarkdownIt:
 
 
 def rendered(part: Part, columns: int, look: Look) -> list[Pieces]:
-    try:
-        blocks = Node(_parser().parse(part.opening + clean(part.text).rstrip())).children
-        rows = list(_Setter(look).blocks(blocks, min(columns, _MEASURE)))
-    except RecursionError:
+    rows = _set(part.opening + clean(part.text).rstrip(), min(columns, _MEASURE), look)
+    if rows is None:
         rows = list(verbatim(part.text, columns, look.ink("text")))
     return [[], *rows] if part.is_set_apart or not rows else rows
+
+
+def _set(text: str, columns: int, look: Look) -> list[Pieces] | None:
+    """None if it is nested too deeply, or has a table of very many cells."""
+    with suppress(RecursionError):
+        if len(tokens := _parser().parse(text)) <= _MOST_TOKENS:
+            return list(_Setter(look).blocks(Node(tokens).children, columns))
+    return None
 
 
 def verbatim(text: str, columns: int, ink: Ink) -> Iterator[Pieces]:
@@ -63,7 +71,7 @@ class _Setter:
                 rows = verbatim(node.content, room - 2, ink("text", "bar"))
                 yield from ([("│ ", ink("rule", "bar")), *row] for row in rows)
             case "blockquote":
-                mark = ("▌ ", ink("trim"))
+                mark = ("▌ ", ink("dim"))
                 yield from self._indented(node, room, mark, mark)
             case "bullet_list" | "ordered_list":
                 yield from self._list(node, room)
@@ -116,10 +124,10 @@ class _Setter:
                 row: list[Piece] = []
                 for lines, columns in zip(folded, widths, strict=True):
                     part = lines[line] if line < len(lines) else []
-                    row += [*part, (" " * (columns - cells_of(part)), ink("text")), (" │ ", ink("trim"))]
+                    row += [*part, (" " * (columns - cells_of(part)), ink("text")), (" │ ", ink("dim"))]
                 yield row[:-1]
             if not at:
-                yield [("─┼─".join("─" * columns for columns in widths), ink("trim"))]
+                yield [("─┼─".join("─" * columns for columns in widths), ink("dim"))]
 
     def _records(self, table: list[list[list[Piece]]], room: int) -> Iterator[Pieces]:
         """A table with too many columns for the window: each cell on a row, after its column's name."""

@@ -48,7 +48,7 @@ def draw_month(
 
 def _draw_day(sketch: Sketch, tile: Rect, day: date, chosen: date, items: Sequence[Item]) -> None:
     look = sketch.look
-    ink = look.ink("text" if day.month == chosen.month else "trim", bold=day == chosen)
+    ink = look.ink("text" if day.month == chosen.month else "dim", bold=day == chosen)
     number = (f"{day.day:>2}", look.chip(look.theme["accent"], bold=True) if day == today() else ink)
     head: list[Piece] = [("▸" if day == chosen else " ", look.ink("accent", bold=True)), number]
     firsts = sorted({item.id: item for item in reversed(items)}.values(), key=items.index)

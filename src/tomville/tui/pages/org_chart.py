@@ -106,7 +106,7 @@ class OrgChart(Page):
             onward = lines.replace("├─", "│ ").replace("└─", "  ")
             stems = [lines, onward, onward + "│" * bool(self._has_reports(names[at]))]
             sketch.rows(place, [[(stem, look.ink("dim"))] for stem in stems])
-            sketch.pet(Rect(place.x + width(lines), place.y, 4, 2), agent["name"], people.pose_of(agent))
+            sketch.pet(Rect(place.x + width(lines), place.y, 4, 2), agent["name"])
             text = place._replace(x=place.x + width(lines) + 5, width=place.width - width(lines) - 5)
             title = (f"  {people.title_of(agent)}", look.ink("text"))
             sketch.row(text, [*people.name_pieces(agent, look), title], [people.state_piece(agent, look)])

@@ -90,7 +90,7 @@ class Tree:
         columns = min(_NARROWEST_CARD, cells_of(words) + 4)
         card = Rect(middle - columns // 2, top, columns, _OWNER_ROWS)
         sketch.fill(inset(below(card, 1))._replace(height=1), "bar")
-        sketch.stamps += box(card, look.ink("trim"))
+        sketch.stamps += box(card, look.ink("dim"))
         sketch.row(inset(below(card, 1), 2), words)
         return card
 
@@ -101,7 +101,7 @@ def _draw_card(sketch: Sketch, card: Rect, agent: Record, *, is_chosen: bool) ->
     if is_chosen:
         sketch.stamps += box(card, look.ink("accent"), "┏┓┗┛", "━", "┃")
     else:
-        sketch.stamps += box(card, look.ink("trim"))
+        sketch.stamps += box(card, look.ink("dim"))
     gap = (" ", look.ink("text"))
     sketch.row(inset(card), [gap, *people.name_pieces(agent, look), gap])
     margin = int(card.width >= _NARROWEST_CARD + 4)
