@@ -58,6 +58,8 @@ def test_a_task_goes_from_the_lead_to_a_worker_and_back_in_the_office(sandbox, r
     site.wait_for_screen(started["boss"]["pane_id"], "manual mode on")
 
     (office,) = site.tabs()["office"]
+    # A hidden office draws nothing.
+    site.focus(office)
     site.wait_for_screen(office, "LOUNGE")
     begun = sandbox.json("status")["seq"]
     ville.send("boss", "build it")

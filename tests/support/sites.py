@@ -40,6 +40,9 @@ class Site:
     def focused(self) -> list[str]:
         raise NotImplementedError
 
+    def focus(self, pane: str) -> None:
+        raise NotImplementedError
+
     def close(self, pane: str) -> None:
         raise NotImplementedError
 
@@ -95,6 +98,9 @@ class TmuxSite(Site):
     def focused(self) -> list[str]:
         return self._listed("#{pane_id}", "-f", "#{&&:#{window_active},#{pane_active}}")
 
+    def focus(self, pane: str) -> None:
+        self.sandbox.tmux("select-window", "-t", pane)
+
     def close(self, pane: str) -> None:
         self.sandbox.tmux("kill-pane", "-t", pane)
 
@@ -147,6 +153,9 @@ class HerdrSite(Site):
 
     def focused(self) -> list[str]:
         return [pane["pane_id"] for pane in self.call("pane.list")["panes"] if pane["focused"]]
+
+    def focus(self, pane: str) -> None:
+        self.call("pane.focus", pane_id=pane)
 
     def close(self, pane: str) -> None:
         self.call("pane.close", pane_id=pane)

@@ -351,6 +351,7 @@ def test_a_prompt_spares_a_known_dialog_and_answers_an_unknown_one(herdr, fake_a
     assert robin.keys == b""
 
     herdr.call("agent.send_keys", target="robin", keys=["enter"])
+    herdr.wait_for_status(pane, "idle", "done")
     wait_until_ready(herdr, "robin")
     robin.stay_working()
     herdr.call("agent.prompt", target="robin", text="one\ntwo", wait={"until": ["working"]})

@@ -121,7 +121,10 @@ def test_a_launcher_script_matters_only_to_herdr(sandbox):
 def test_stale_rules_hooks_and_settings_are_cured_by_their_fixes(sandbox):
     ville = Ville(sandbox)
     sandbox.tmv("setup", "--yes")
-    sandbox.tmv("config", "set", "team.open_messaging", "true")
+    for file in (sandbox.project / "AGENTS.md", sandbox.project / "CLAUDE.md"):
+        file.write_text(
+            file.read_text().replace("<!-- tomville:end -->", "An old rule.\n<!-- tomville:end -->")
+        )
     cure(sandbox, "rules in AGENTS.md and CLAUDE.md are out of date")
 
     (by_hand.folder() / "bin/tmv").write_text("#!/bin/sh\nexec /an/old/python\n")
