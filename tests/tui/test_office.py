@@ -9,6 +9,7 @@ from rich.cells import cell_len
 from tomville.base import clock
 from tomville.base.paths import config_dir
 from tomville.tui.office import Office
+from tomville.world.scene import scene
 
 AWKWARD = "[bold red]x[/] \x1b[2J\x1b]0;t\x07 \u26a0\ufe0f \U0001f6cb 🧑\u200d💻 日本語 \u202e\t\n"
 STATUSES = ("working", "blocked", "done", "idle", "unknown")
@@ -156,6 +157,16 @@ def test_a_change_of_shape_lays_the_room_out_again(ville_of):
     office = Office(ville.ctx, 140, 40)
     ville["owner"].do("config set", key="team.shape", value="pipeline")
     assert "stage 2" in screen(office, 31)
+
+
+def test_a_card_that_a_stage_lets_go_of_leaves_the_belt_and_does_not_ride_to_the_crate(ville_of):
+    ville = ville_of('[team]\nshape = "pipeline"', plan="working", code="working")
+    ville["plan"].do("task take", id=ville["plan"].do("task new", title="Job")["id"])
+    office = Office(ville.ctx, 140, 40)
+    assert [parcel.label for parcel in scene(office.world).exhibits.parcels] == ["T1"]
+    ville["plan"].do("task release", id="T1")
+    screen(office, 0.2)
+    assert scene(office.world).exhibits.parcels == ()
 
 
 def test_the_windows_and_the_clock_follow_the_time_with_no_event(ville_of, monkeypatch):

@@ -1,12 +1,15 @@
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from tests.support.counterparts import require
 from tests.support.herdr import FakeHerdr
+from tests.support.waiting import wait_for
 from tests.tui.test_office import screen
 from tests.tui.test_terminal import VIEWER
 from tomville.hosts.visibility import own_visibility
+from tomville.tui import lookout
 from tomville.tui.office import Office
 
 
@@ -106,3 +109,19 @@ def test_in_tmux_the_office_catches_up_when_its_window_comes_back(sandbox, ville
     sandbox.wait_for(has_stopped_drawing)
     sandbox.tmux("select-window", "-t", pane)
     sandbox.wait_for_screen(pane, f"TODO {len(made)}")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere it never dozes")
+def test_a_write_wakes_the_lookout_from_its_doze(ville_of, monkeypatch):
+    monkeypatch.setattr(lookout, "_ALERT_SECONDS", 1)
+    monkeypatch.setattr(lookout, "_DOZE_SECONDS", 3600)
+    timeouts, select = [], lookout.select.select
+    monkeypatch.setattr(
+        lookout, "select", SimpleNamespace(select=lambda *given: timeouts.append(given[3]) or select(*given))
+    )
+    ville, news = ville_of(boss="idle"), []
+    with lookout.looking_out(ville.ctx, lambda: news.append(1)):
+        wait_for(lambda: timeouts.count(3600), what="a doze")
+        news.clear()
+        ville["boss"].become("working")
+        assert wait_for(lambda: news, what="the change")

@@ -50,7 +50,7 @@ def test_after_many_small_updates_the_terminal_shows_what_a_fresh_drawing_would(
 
 def test_with_no_color_the_room_is_drawn_in_lines_and_no_colour_is_sent(sandbox):
     pane = sandbox.open_pane("tmv", "--demo", env={"NO_COLOR": "1"})
-    assert "DOOR o│" in sandbox.wait_for_screen(pane, "claude2 came in")
+    assert "┌" + "─" * 40 in sandbox.wait_for_screen(pane, "claude2 came in")
     codes = set(re.findall(r"\d+", "".join(re.findall(r"\x1b\[[\d;]*m", sandbox.screen(pane, styles=True)))))
     # Reset, bold, reverse, their ends, and the default colours.
     assert codes <= {"0", "1", "7", "22", "27", "39", "49"}

@@ -10,6 +10,7 @@ from tomville.world.geometry import Rect
 
 _LONGEST_NOTICE = 600
 _HELP_COLUMN = 42
+_WIDE_ENOUGH_FOR_TWO = 76
 _HABITS = (
     ("working", "reads, types or runs a command"),
     ("blocked", "jumps: it needs you"),
@@ -22,7 +23,8 @@ _HABITS = (
 def help_sheet(within: Rect, keys: list[Key], look: Look) -> tuple[list[Stamp], list[Target]]:
     text, strong = look.ink("text"), look.ink("accent", bold=True)
     # On a low screen they go two abreast, so that each can still be tapped.
-    abreast = 1 if len(keys) + 2 <= within.height else 2
+    needed = len(keys) + 2 + (len(_HABITS) + 2) * (within.width >= _WIDE_ENOUGH_FOR_TWO)
+    abreast = 1 if needed <= within.height else 2
     pitch = min(_HELP_COLUMN, (within.width - 4) // abreast)
     cells = [
         [(key.shown.ljust(6), strong), (padded(cut(key.meaning, pitch - 7), pitch - 6), text)] for key in keys

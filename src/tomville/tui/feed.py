@@ -96,7 +96,6 @@ class Feed:
                 card["rounds"],
             )
             for card in self.status["cards"]
-            if card["agent"]
         )
         return Board(cards, self.status["columns"]["done"])
 
