@@ -90,10 +90,12 @@ ALIASES = {
     "task status": "task move",
 }
 
-# These touch only the ville, so an agent may run them without being asked.
+# These touch only the ville, or what the owner has allowed, so an agent may run them without being asked.
 EVERYDAY_COMMANDS = (
     *("task", "send", "message", "inbox", "conversation", "conversations", "channel", "status", "schema"),
     *("watch", "brief", "org-chart", "doc", "scheduled", "calendar list", "calendar show"),
+    *("report", "email send", "email inbox", "email read", "email draft list", "email draft show"),
+    *("browser request-help", "browser history", "browser patterns list", "browser patterns show"),
     *("skills list",),
 )
 

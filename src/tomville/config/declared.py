@@ -108,6 +108,10 @@ SETTINGS = {
     "docs.keep_versions": Setting(
         50, "Versions of each doc kept for diff and revert.", bounds=(2, 10000), of_ville=True
     ),
+    "email.account": Setting(
+        "", "The account in email.toml that this ville uses. Empty: the first.", of_ville=True, guarded=True
+    ),
+    "email.share_inbox": Setting(False, "Let agents read that account's inbox.", of_ville=True, guarded=True),
     "timezone": Setting("", "For the times that you type, like Europe/Berlin. Empty: this machine's."),
     "pets.*.sprite": Setting("", "The agent's pet. Empty: the next free one."),
     "pets.*.color": Setting(
@@ -123,6 +127,9 @@ SETTINGS = {
     "agents.*.role": Setting("", "`secretary` for one who writes no code.", of_ville=True),
     "agents.*.email": Setting(
         "", "The one address that a secretary may write to.", of_ville=True, guarded=True
+    ),
+    "agents.*.email_allowed": Setting(
+        [], "The addresses that any other agent may write to unasked.", of_ville=True, guarded=True
     ),
     "agents.*.args": Setting([], "More arguments for the agent CLI.", of_ville=True, guarded=True),
     "agents.*.sandbox": Setting(

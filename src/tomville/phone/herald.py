@@ -16,7 +16,7 @@ from tomville.store import journal
 _REST_SECONDS = 30
 # An agent still looks blocked for an instant after its request has been answered.
 _FLICKER_SECONDS = 1
-_PINGED_NEEDS = ("blocked", "crashed", "undelivered")
+_PINGED_NEEDS = ("blocked", "crashed", "undelivered", "draft")
 
 
 class Herald:

@@ -11,7 +11,7 @@ from tomville.phone.memory import Note
 from tomville.phone.pages import Span
 
 _MOST_LINES = 15
-_NEED_MARKS = {"request": "✋", "blocked": "✋", "crashed": "💥", "undelivered": "📭", "message": "💬"}
+_NEED_MARKS = {"request": "✋", "blocked": "✋", "crashed": "💥", "undelivered": "📭", "message": "💬", "draft": "✉️"}
 _MOVES = {"review": ("👀", "is ready for review"), "done": ("✅", "is done")}
 
 

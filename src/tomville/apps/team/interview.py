@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from tomville.actions.context import Context
-from tomville.apps.team import codex_sandbox, looks, plan
+from tomville.apps.team import codex_sandbox, looks, plan, secretary
 from tomville.apps.team.plan import Member
 from tomville.base import limits
 from tomville.base.errors import Problem, WrongUsage
@@ -14,7 +14,6 @@ from tomville.base.programs import git
 from tomville.config.settings import typed_value
 from tomville.runtimes.kinds import kind_in_name
 
-_SECRETARY = Member("secretary", "claude", "tab", model="haiku", role="secretary")
 _NO_ADDRESS = "-"
 _PLACES = """\
 Each agent has a place:
@@ -48,13 +47,18 @@ def ask_team(ctx: Context, shape: str) -> list[Member]:
             default = default._replace(name=_free_name(ctx, default.kind, team))
         default = default._replace(place=plan.default_place(ctx, shape, position))
         team.append(_ask_member(ctx, _title(shape, position), default, team))
-    has_room = count < limits.AGENTS and _SECRETARY.name not in (ctx.owner, *(member.name for member in team))
+    has_room = count < limits.AGENTS and secretary.MEMBER.name not in (
+        ctx.owner,
+        *(member.name for member in team),
+    )
     if has_room and ctx.dialogue.confirm(
-        "Add a secretary (Claude Haiku) to file cards and sum work up?", default=False
+        "Add a secretary (Claude Haiku) to file cards and email you when work is finished?", default=False
     ):
         question = f"  The one address that it may write to ({_NO_ADDRESS} for none):"
         email = ask_until_right(ctx, question, _git_email(ctx), _check_email)
-        team.append(_SECRETARY._replace(email="" if email == _NO_ADDRESS else email))
+        team.append(secretary.MEMBER._replace(email="" if email == _NO_ADDRESS else email))
+        if email != _NO_ADDRESS:
+            ctx.dialogue.tell("  It sends from an account of yours, which `tmv email setup NAME` adds.")
     return looks.ask_pets(ctx, team)
 
 

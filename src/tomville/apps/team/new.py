@@ -15,6 +15,7 @@ from tomville.apps.team import (
     plan,
     rule_files,
     rules,
+    secretary,
     soul_files,
     templates,
     worktrees,
@@ -96,7 +97,8 @@ def new(
     chosen_looks = looks.ask_looks(ctx) if asks else {}
     values = {"name": one_line(title, _NAME_CHARACTERS)} | plan.settings_of(shape, members) | ready.settings
     if not ctx.dry_run:
-        for member, soul in ready.souls.items():
+        secretaries = {each.name: secretary.SOUL for each in members if each.role == "secretary"}
+        for member, soul in (secretaries | ready.souls).items():
             soul_files.write(ctx.ville, member, soul)
         _write(ctx, values | of_board, no_rules)
         board_interview.prepare_board(ctx, asks=asks)

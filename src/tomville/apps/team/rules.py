@@ -5,6 +5,7 @@ from pathlib import Path
 from tomville.actions import gating
 from tomville.actions.context import Context
 from tomville.apps.agents import shapes
+from tomville.apps.team import secretary
 from tomville.base.errors import Problem
 from tomville.config.souls import read_soul
 
@@ -38,13 +39,20 @@ def _rules(ctx: Context, apps: list[str]) -> str:
     is_open = ctx.settings["team.open_messaging"] or not shapes.lead_of(ctx)
     # Every shape's way of working is told in cards.
     of_shape = _text(ctx.settings["team.shape"]) + "\n" if "tasks" in apps else ""
-    return _text("shared").format(
+    rules = _text("shared").format(
         apps="".join(_text(app) + (_board_rules(ctx) if app == "tasks" else "") for app in apps),
         messaging="Anyone may write to anyone."
         if is_open
         else "Workers write only to the lead, the owner and channels.",
         shape=of_shape.format(stages=" → ".join(shapes.stages_of(ctx))),
+        secretary=_secretary_rules(ctx) if "tasks" in apps else "",
     )
+    return rules.rstrip() + "\n"
+
+
+def _secretary_rules(ctx: Context) -> str:
+    name, asker = secretary.name_in(ctx), "The lead" if shapes.lead_of(ctx) else "Whoever has the card"
+    return _text("secretary").format(name=name, asker=asker) if name else ""
 
 
 def _board_rules(ctx: Context) -> str:
