@@ -20,7 +20,7 @@ main()
 """
 COSTLY = {
     *("argparse", "asyncio", "dataclasses", "difflib", "inspect", "logging", "random", "shutil", "socket"),
-    *("subprocess", "tempfile", "textwrap", "threading", "tomllib", "traceback", "urllib.request", "uuid"),
+    *("subprocess", "tempfile", "textwrap", "threading", "tomllib", "traceback", "urllib", "uuid"),
 }
 NOT_EVERYDAY = ("tomville.tui", "tomville.world", "tomville.demo", "tomville.phone", "tomville.apps.team.up")
 
@@ -67,3 +67,12 @@ def test_hooks_load_nothing_costly_and_no_command_line(sandbox, loaded_by):
         modules = loaded_by("hook", "claude", stdin=payload, env={"TOMVILLE_AGENT": "ann"})
         assert "tomville.store.database" in modules
         assert "tomville.cli" not in modules
+
+
+def test_pathlib_loses_nothing_by_being_imported_alone(sandbox):
+    script = (
+        "from tomville.__main__ import _import_pathlib_alone; _import_pathlib_alone();"
+        "import pathlib; print(pathlib.Path('/a b').as_uri());"
+        "from urllib.parse import urlparse; print(urlparse('http://host/').netloc)"
+    )
+    assert sandbox.run(sys.executable, "-c", script).stdout == "file:///a%20b\nhost\n"

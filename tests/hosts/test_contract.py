@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from tomville.hosts.choice import default_host, job_in, look_at, view_of
-from tomville.hosts.panes import PaneRefused, Start, current_pane
+from tomville.hosts.host import Start
+from tomville.hosts.panes import PaneRefused, current_pane
 
 # Asks for marked pastes, and writes down every byte that it is sent.
 RECORDER = """\

@@ -10,7 +10,6 @@ from tomville.base import environment, locks
 from tomville.base.errors import Problem
 from tomville.base.files import read_record
 from tomville.base.paths import Ville
-from tomville.base.processes import Process, identify
 
 _LOG_BYTES = 1024 * 1024
 _PATIENCE_SECONDS = 15
@@ -48,6 +47,8 @@ def take_keeper_lock(ville: Ville) -> BinaryIO | None:
 
 def keeper_pid(ville: Ville) -> int | None:
     """None also while a keeper is starting."""
+    from tomville.base.processes import Process
+
     record = read_record(keeper_record(ville))
     return record["pid"] if record and keeper_runs(ville) and Process(**record).is_alive() else None
 
@@ -63,6 +64,8 @@ def await_keeper(ville: Ville) -> int | None:
 
 
 def stop_keeper(ville: Ville) -> None:
+    from tomville.base.processes import identify
+
     if pid := await_keeper(ville):
         identify(pid).end(_PATIENCE_SECONDS)
 

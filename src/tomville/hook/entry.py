@@ -32,9 +32,15 @@ def run(argv: list[str]) -> int:
         if not ville.exists() or not event.name:
             return 0
         from tomville.actions.context import Context
-        from tomville.hook import events
 
         with closing(Context(ville)) as ctx:
+            # Apart, since neither has the time to load what the other needs.
+            if event.name == "SessionStart" and not flags:
+                from tomville.hook import session_start
+
+                return session_start.handle(ctx, kind, event)
+            from tomville.hook import events
+
             return events.wake(ctx, kind, event) if flags else events.handle(ctx, kind, event)
     except BaseException as error:  # noqa: BLE001
         if ville:

@@ -7,7 +7,6 @@ from typing import Any, TextIO
 
 from tomville.actions.context import Context
 from tomville.apps.agents import arrivals, reports
-from tomville.apps.messages import keyless
 from tomville.apps.requests import reports as requests
 from tomville.runtimes import asking
 from tomville.runtimes.events import WAKE_EXIT, HookEvent, continuation
@@ -28,6 +27,8 @@ def handle(ctx: Context, kind: str, event: HookEvent) -> int:
         else:
             reports.observe(ctx, name, event, is_asking=is_asking)
         if event.name == "UserPromptSubmit":
+            from tomville.apps.messages import keyless
+
             keyless.confirm(ctx, name, event.prompt)
     if event.name == "PreToolUse" and "prompt" in event.command:
         from tomville.apps.messages import overheard
@@ -35,16 +36,14 @@ def handle(ctx: Context, kind: str, event: HookEvent) -> int:
         overheard.log_prompts(ctx, name, event.command)
     if event.name != "SessionEnd":
         ctx.start_keeper()
-    if event.name == "SessionStart" and not event.subagent:
-        from tomville.hook import briefing
-
-        _reply(briefing.reply(ctx))
     if asked:
         _ask(ctx, name, asked)
     return 0
 
 
 def _hand_over_mail(ctx: Context, name: str) -> bool:
+    from tomville.apps.messages import keyless
+
     return keyless.hand_over_at_stop(ctx, name, lambda text: _reply(continuation(text)))
 
 
@@ -60,6 +59,8 @@ def _ask(ctx: Context, name: str, asked: asking.Asked) -> None:
 def wake(ctx: Context, kind: str, event: HookEvent) -> int:
     """Runs in the background for as long as the session, and ends when it has mail to wake the agent with."""
     import gc
+
+    from tomville.apps.messages import keyless
 
     gc.enable()
     name = arrivals.speaker(ctx, kind, event)

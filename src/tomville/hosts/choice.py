@@ -10,7 +10,8 @@ from tomville.base.errors import Problem
 from tomville.base.processes import Process, foreground_group, identify
 from tomville.hosts import herdr, tmux
 from tomville.hosts.herdr_socket import default_socket
-from tomville.hosts.panes import Host, Pane, PaneView, surrounding_host
+from tomville.hosts.host import Host
+from tomville.hosts.panes import Pane, PaneView, surrounding_host
 
 _WITHOUT = "Without a host, `tmv run NAME` runs one agent in this terminal."
 

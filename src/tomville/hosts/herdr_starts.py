@@ -12,7 +12,7 @@ from pathlib import PurePath
 from tomville.base.errors import Problem
 from tomville.base.text import one_line
 from tomville.hosts.herdr_socket import Record, call
-from tomville.hosts.panes import Start
+from tomville.hosts.host import Start
 
 _SHELLS = ("sh", "ash", "bash", "dash", "zsh", "fish", "ksh", "mksh", "csh", "tcsh")
 _LOOK_SECONDS = 0.05

@@ -1,5 +1,7 @@
 """What an agent asks through a hook, and the replies that answer it."""
 
+import json
+import zlib
 from typing import Any, Literal, NamedTuple
 
 from tomville.runtimes.events import HookEvent
@@ -46,6 +48,12 @@ def asked_in(event: HookEvent) -> Asked | None:
     return Asked(
         kind, event.tool, event.tool_input, event.folder, event.subagent, event.subagent_type, reason
     )
+
+
+def fingerprint(tool: str, tool_input: dict[str, Any]) -> str:
+    """Pairs a call's end with its request. It allows nothing, so checksums do, and they load far sooner."""
+    call = json.dumps(call_of(tool, tool_input), sort_keys=True).encode()
+    return f"{len(call)}-{zlib.crc32(call):08x}{zlib.adler32(call):08x}"
 
 
 def call_of(tool: str, tool_input: dict[str, Any]) -> object:

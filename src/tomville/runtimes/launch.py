@@ -1,6 +1,7 @@
 """What every launch has: the seat's hook script, its `tmv`, and the hook commands."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,10 +51,20 @@ def tmv_argv() -> list[str]:
     return [*python_argv(), "-c", "from tomville.__main__ import main; main()"]
 
 
+def _hook_argv() -> list[str]:
+    """The same, but told where its packages are: finding them out is a thirtieth of a hook's cost."""
+    folders = [str(Path(__file__).parents[2]), *(each for each in sys.path if each.endswith("-packages"))]
+    *python, _, code = tmv_argv()
+    return [*python, "-S", "-c", f"import sys; sys.path += {list(dict.fromkeys(folders))!r}; {code}"]
+
+
 def furnish(seat_folder: Path) -> Path:
     """Writes the hook script and this Tomville's `tmv` into the seat. Returns the folder for PATH."""
     write_atomically(seat_folder / "hook", (Path(__file__).parent / "data/hook.sh").read_bytes())
-    shim = f'#!/bin/sh\nexec {shlex.join(tmv_argv())} "$@"\n'
+    shim = (
+        f'#!/bin/sh\n[ "$1" = hook ] && exec {shlex.join(_hook_argv())} "$@"\n'
+        f'exec {shlex.join(tmv_argv())} "$@"\n'
+    )
     for name in ("tmv", "tomville"):
         write_atomically(seat_folder / "bin" / name, shim.encode(), 0o700)
     for leftover in ("tool", "waiting"):

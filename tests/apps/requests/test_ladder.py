@@ -92,7 +92,9 @@ def test_leaving_all_says_what_is_still_held_without_a_dialog(ville, sandbox, ru
 
 
 def test_a_session_that_starts_is_told_nothing_of_the_mode(ville, sandbox):
+    told = set()
     for rung in ("off", "notify", "full", "all"):
         sandbox.tmv("mode", rung)
-        assert ville.hook("boss", "SessionStart.startup") == ""
+        told.add(ville.hook("boss", "SessionStart.startup"))
         assert sandbox.json("mode")["mode"] == rung
+    assert len(told) == 1

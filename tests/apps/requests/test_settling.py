@@ -179,6 +179,7 @@ def test_of_two_dialogs_in_a_row_only_the_one_that_left_is_settled(ville, sandbo
     pane = sandbox.open_pane("sh", "-c", f"while :; do clear; cat {shown}; read -r _; done")
     sandbox.wait_for_screen(pane, "touch a.txt")
     inside = {"TMUX": sandbox.tmux("display-message", "-p", "#{socket_path},#{pid},0"), "TMUX_PANE": pane}
+    inside["CLAUDE_PID"] = sandbox.tmux("display-message", "-p", "-t", pane, "#{pane_pid}")
     start = captures.payload(
         "claude", "SessionStart.startup", cwd=str(sandbox.project), session_id="talk-boss"
     )

@@ -12,7 +12,7 @@ from tomville.base.paths import find_ville
 from tomville.base.processes import command_of
 from tomville.hosts import seats
 from tomville.hosts.choice import hosts_to_search, view_of
-from tomville.hosts.panes import Occupant
+from tomville.hosts.host import Occupant
 from tomville.hosts.seats import Seat
 from tomville.runtimes import screens
 from tomville.runtimes.events import as_conversation

@@ -12,7 +12,7 @@ from tomville.hosts import seats
 from tomville.hosts.choice import hosts_to_search
 from tomville.hosts.herdr import Herdr
 from tomville.hosts.herdr_socket import STATUS_EVENT, Stream, Unreachable
-from tomville.hosts.panes import Occupant
+from tomville.hosts.host import Occupant
 from tomville.runtimes.events import as_conversation
 
 # Also the longest that the keeper waits for this job when it leaves.

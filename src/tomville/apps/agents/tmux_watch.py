@@ -8,7 +8,7 @@ from tomville.apps.agents import discovery
 from tomville.base.processes import command_of, foreground_group
 from tomville.hosts import seats
 from tomville.hosts.choice import hosts_to_search
-from tomville.hosts.panes import Occupant
+from tomville.hosts.host import Occupant
 from tomville.hosts.tmux import Tmux
 
 _REST_SECONDS = 30

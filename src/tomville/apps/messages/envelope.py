@@ -12,9 +12,7 @@ from tomville.store.database import Row
 LONGEST = 8000
 
 # Claude Code drops invisible characters from a prompt, so they must not be able to disguise a header.
-_HEADER_START = re.compile(
-    r"\[(?=[^!-~]*" + r"[^!-~]*".join(["t", "m", "v", "m", r"\d"]) + ")", re.IGNORECASE
-)
+_HEADER_START = r"(?i)\[(?=[^!-~]*" + r"[^!-~]*".join(["t", "m", "v", "m", r"\d"]) + ")"
 
 
 def wrap(ctx: Context, row: Row) -> str:
@@ -24,7 +22,7 @@ def wrap(ctx: Context, row: Row) -> str:
     """
     number = int(row["number"])
     # Text must not be able to pass for a second message, from somebody else.
-    text = _HEADER_START.sub("(", clean(str(row["text"])).strip())
+    text = re.sub(_HEADER_START, "(", clean(str(row["text"])).strip())
     if len(text) > LONGEST:
         text = f"{text[:LONGEST]}\n[Cut here. Read all {len(text):,} characters with: tmv inbox m{number}]"
     return f"[tmv m{number} from {_sender(ctx, str(row['sender']))}] {text}"

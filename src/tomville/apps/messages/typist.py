@@ -64,8 +64,11 @@ def _submit(ctx: Context, seat: Seat, pane: Pane, text: str) -> bool:
     while time.monotonic() < deadline:
         time.sleep(_LOOK_SECONDS)
         view, agent = own_view(seat), presence.of(ctx, seat.name)
-        if not view or not agent:
+        if not agent:
             break
+        # Its host may be away for an instant, and our text must not be left in the box for that.
+        if not view:
+            continue
         reading = sight.read(seat.kind, view)
         is_in_box = screens.is_only(reading, text)
         if pressed_at and not is_in_box:
@@ -75,8 +78,9 @@ def _submit(ctx: Context, seat: Seat, pane: Pane, text: str) -> bool:
             is_safe = reading.state != "dialog"
         is_due = not pressed_at or time.monotonic() - pressed_at >= _AGAIN_SECONDS
         if is_safe and is_due and not view.is_covered and agent["status"] != "blocked":
-            host_of(pane).press_enter(pane)
-            pressed_at = time.monotonic()
+            with suppress(PaneRefused):
+                host_of(pane).press_enter(pane)
+                pressed_at = time.monotonic()
     return False
 
 

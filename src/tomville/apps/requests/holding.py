@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tomville.actions.context import Context
 from tomville.apps.agents import presence
-from tomville.apps.requests import ladder, ledger, prose, vault
+from tomville.apps.requests import ladder, ledger, vault
 from tomville.apps.requests.ledger import Request
 from tomville.base import clock, limits
 from tomville.base.text import clean, one_line
@@ -66,10 +66,18 @@ def _facts(agent: str, asked: Asked, *, held: bool, withheld: bool, seconds: flo
         "folder": tool_input.visible(asked.folder),
         "subagent": one_line(asked.subagent, 200),
         "subagent_type": one_line(asked.subagent_type or ("sub-agent" if asked.subagent else ""), 200),
-        "summary": tool_input.summary_of(asked) if asked.tool else prose.summary_of(asked.input["message"]),
+        "summary": _summary_of(asked),
         "blocked_because": clean(asked.reason),
-        "call": vault.digest(asking.call_of(asked.tool, asked.input)),
+        "call": asking.fingerprint(asked.tool, asked.input),
     }
+
+
+def _summary_of(asked: Asked) -> str:
+    if asked.tool:
+        return tool_input.summary_of(asked)
+    from tomville.apps.requests import prose
+
+    return prose.summary_of(asked.input["message"])
 
 
 def _record(ctx: Context, request: Request, asked: Asked) -> None:

@@ -1,8 +1,7 @@
 """What each hook event says about its agent's open requests. None settles for a sibling's event."""
 
 from tomville.actions.context import Context
-from tomville.apps.messages import addresses, envelope, mailbox
-from tomville.apps.requests import ledger, vault
+from tomville.apps.requests import ledger
 from tomville.apps.requests.ledger import Request
 from tomville.base import clock, limits
 from tomville.runtimes import asking
@@ -45,7 +44,7 @@ def asked_by(event: HookEvent) -> Asked | None:
 
 
 def _end_call(ctx: Context, agent: str, own: list[Request], event: HookEvent) -> Request | None:
-    call = vault.digest(asking.call_of(event.tool, event.tool_input or {}))
+    call = asking.fingerprint(event.tool, event.tool_input or {})
     request = next((each for each in own if each["call"] == call), None)
     if not request:
         return None
@@ -68,6 +67,8 @@ def _close(ctx: Context, request: Request, why: str) -> None:
 
 def _hear_prompt(ctx: Context, agent: str, requests: list[Request], prompt: str) -> None:
     """A question in words, or a safety block, is dealt with once the person it was put to has spoken."""
+    from tomville.apps.messages import addresses, envelope, mailbox
+
     numbers = envelope.numbers_in(prompt)
     for request in requests:
         if not numbers and not prompt.lstrip().startswith("<task-notification>"):

@@ -16,7 +16,7 @@ from tomville.base.files import write_atomically
 from tomville.base.names import branch_of
 from tomville.base.repository import find_repository
 from tomville.hosts import seats
-from tomville.hosts.panes import Start
+from tomville.hosts.host import Start
 from tomville.hosts.seats import Seat
 from tomville.runtimes import commands
 from tomville.runtimes.launch import Launch, furnish

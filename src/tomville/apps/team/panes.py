@@ -10,7 +10,8 @@ from tomville.base.files import read_record, write_record
 from tomville.base.processes import Process
 from tomville.hosts import seats
 from tomville.hosts.choice import default_host, host_of, launched_in, look_at
-from tomville.hosts.panes import Host, Pane, PaneRefused, current_pane
+from tomville.hosts.host import Host
+from tomville.hosts.panes import Pane, PaneRefused, current_pane
 from tomville.hosts.seats import Seat
 from tomville.runtimes.launch import tmv_argv
 
