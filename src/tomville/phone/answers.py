@@ -8,7 +8,7 @@ from tomville.actions.perform import perform
 from tomville.apps.requests import ladder, ledger, view
 from tomville.apps.requests.ledger import Request
 from tomville.base.errors import Conflict, Problem
-from tomville.phone import cards, commands, words
+from tomville.phone import cards, commands, drafts, words
 from tomville.phone.cards import Card
 from tomville.phone.memory import Memory, Note
 
@@ -26,6 +26,9 @@ def tap(ctx: Context, memory: Memory, message: int, verb: str, *given: str) -> T
     if verb == "mode":
         return _change_mode(ctx, given[0], message)
     commands.check_not_paused(ctx)
+    if verb == drafts.VERB:
+        outcome = drafts.tap(ctx, *given)
+        return Tapped(outcome, words.say(outcome))
     card = _open_card(ctx, memory, given[0])
     if verb == "switch":
         return _change_mode(ctx, given[1], 0)
@@ -46,6 +49,8 @@ def tap(ctx: Context, memory: Memory, message: int, verb: str, *given: str) -> T
 
 def stale(ctx: Context, said: list[str]) -> str:
     """For a button of an earlier run. That run may have obeyed this very tap, and died before it said so."""
+    if said[:1] == [drafts.VERB]:
+        return f"{_STALE} /draft shows the mail again, if it still waits."
     with suppress(Problem, IndexError):
         if (request := ledger.find(ctx, said[1]))["state"] != "pending":
             return _settled(request).message

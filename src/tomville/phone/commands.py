@@ -11,7 +11,7 @@ from tomville.actions.perform import perform
 from tomville.apps.agents import roster
 from tomville.apps.telegram import routing, switches
 from tomville.base.errors import Problem
-from tomville.phone import docs, words
+from tomville.phone import docs, drafts, words
 from tomville.phone.memory import Note
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_-]+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
@@ -122,6 +122,7 @@ _OWN: dict[str, tuple[str, Callable[[Context, str], list[Note]]]] = {
     "inbox": ("Your unread messages", _inbox),
     "recap": ("What happened since you last looked", _recap),
     "doc": ("Read or watch a shared doc", docs.obey),
+    "draft": ("A mail that waits for you", drafts.obey),
     "mode": ("Which requests can be answered from here", _mode),
     "mute": ("Pings off, or on again", _mute),
     "pause": (

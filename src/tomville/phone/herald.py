@@ -8,7 +8,7 @@ from tomville.apps.requests import ladder, ledger
 from tomville.apps.requests.ledger import Request
 from tomville.apps.telegram import news, routing, switches
 from tomville.base import clock
-from tomville.phone import cards, docs, words
+from tomville.phone import cards, docs, drafts, words
 from tomville.phone.memory import Memory
 from tomville.store import journal
 
@@ -16,7 +16,7 @@ from tomville.store import journal
 _REST_SECONDS = 30
 # An agent still looks blocked for an instant after its request has been answered.
 _FLICKER_SECONDS = 1
-_PINGED_NEEDS = ("blocked", "crashed", "undelivered", "draft")
+_PINGED_NEEDS = ("blocked", "crashed", "undelivered", "draft", "help")
 
 
 class Herald:
@@ -81,7 +81,7 @@ class Herald:
     def _add_pings(self, ctx: Context, seq: int, *, is_muted: bool) -> None:
         memory, snapshot = self._memory, perform(ctx, "status")
         needs = {
-            f"{need['kind']} {need['agent']} {need['since']}": need
+            f"{need['kind']} {need['agent']} {need['since']} {need.get('id', '')}": need
             for need in snapshot["needs_you"]
             if need["kind"] in _PINGED_NEEDS and (need["kind"], snapshot["mode"]) != ("blocked", "off")
         }
@@ -99,7 +99,10 @@ class Herald:
             return
         notes = []
         for need in (needs[key] for key in due if key in needs):
-            notes += words.say(words.need_line(need), is_answer=False, agent=need["agent"])
+            if need["kind"] == "draft":
+                notes += drafts.shown(ctx, need["id"], is_answer=False)
+            else:
+                notes += words.say(words.need_line(need), is_answer=False, agent=need["agent"])
         if has_moves := "moves" in due:
             notes += words.say(words.listed(list(map(words.move_line, moved))), is_answer=False)
             del self._noticed["moves"]

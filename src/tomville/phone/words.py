@@ -11,7 +11,15 @@ from tomville.phone.memory import Note
 from tomville.phone.pages import Span
 
 _MOST_LINES = 15
-_NEED_MARKS = {"request": "✋", "blocked": "✋", "crashed": "💥", "undelivered": "📭", "message": "💬", "draft": "✉️"}
+_NEED_MARKS = {
+    "request": "✋",
+    "blocked": "✋",
+    "crashed": "💥",
+    "undelivered": "📭",
+    "message": "💬",
+    "draft": "✉️",
+    "help": "🌐",
+}
 _MOVES = {"review": ("👀", "is ready for review"), "done": ("✅", "is done")}
 
 

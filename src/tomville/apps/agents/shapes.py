@@ -41,6 +41,11 @@ def partner_of(ctx: Context, name: str) -> str:
     return (dict(pairs) | {reviewer: author for author, reviewer in pairs}).get(name, "")
 
 
+def secretary_of(ctx: Context) -> str:
+    """Empty if the team has none."""
+    return next((name for name in ctx.settings.agents if role_of(ctx, name) == "secretary"), "")
+
+
 def _hands(ctx: Context) -> list[str]:
     return [name for name in ctx.settings.agents if not _is_secretary(ctx, name)]
 

@@ -64,12 +64,14 @@ def load() -> dict[str, Account]:
 def read_tables() -> dict[str, dict[str, Any]]:
     import tomllib
 
+    text = read_text(accounts_file())
     try:
-        document = tomllib.loads(read_text(accounts_file()))
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         # The line itself is not quoted, because it may hold a password.
         where = found[0] if (found := re.search(r"line \d+", str(error))) else "the last line"
-        raise _broken(f'{where} is not valid TOML. Write each like key = "value", once.') from None
+        unseen = " The file has a no-break space, as copied from a web page." * ("\xa0" in text)
+        raise _broken(f'{where} is not valid TOML. Write each like key = "value", once.{unseen}') from None
     tables = document.pop("accounts", {})
     if document or not isinstance(tables, dict) or not all(isinstance(t, dict) for t in tables.values()):
         raise _broken(

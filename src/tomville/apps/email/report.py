@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from tomville.actions.context import Context
 from tomville.actions.declare import action
+from tomville.apps.agents import shapes
 from tomville.apps.email import drafts, outbox, recipients, report_facts, report_text, text
 from tomville.apps.messages import addresses, mailbox
-from tomville.apps.team import secretary
 from tomville.base.errors import WrongUsage
 from tomville.store import journal
 
@@ -78,5 +78,5 @@ def report(
 
 def _address(ctx: Context) -> str:
     """The caller's own, or for the owner the secretary's."""
-    name = secretary.name_in(ctx) if ctx.by_owner else ctx.caller
+    name = shapes.secretary_of(ctx) if ctx.by_owner else ctx.caller
     return (recipients.has_email(ctx, name) and recipients.confirmed(ctx, f"agents.{name}.email")) or ""

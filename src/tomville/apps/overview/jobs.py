@@ -77,6 +77,9 @@ JOBS = [
             "agent.arrived",
             "message.sent",
             "message.state",
+            "email.draft",
+            "browser.help_asked",
+            "browser.help_done",
         ),
         # A toast never expires, so `tmv down` must not end the keeper before that has closed it.
         is_needed=lambda ctx: _record(ctx).exists() and not _waiting(ctx),

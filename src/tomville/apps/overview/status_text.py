@@ -55,6 +55,8 @@ def _need_row(need: dict[str, Any]) -> list[str]:
         text = f"asks: {gist} (`tmv request show {need['id']}`)"
     elif need["kind"] == "draft":
         text = f"{gist} (`tmv email draft show {need['id']}`)"
+    elif need["kind"] == "help":
+        text = f"{gist} (`tmv browser help-done {need['id']}`)"
     else:
         text = f"wrote: {gist} (`tmv inbox`)" if need["kind"] == "message" else one_line(need["text"])
     return [clock.age(need["since"]), f"{need['agent']} {text}"]

@@ -47,10 +47,8 @@ def ask_team(ctx: Context, shape: str) -> list[Member]:
             default = default._replace(name=_free_name(ctx, default.kind, team))
         default = default._replace(place=plan.default_place(ctx, shape, position))
         team.append(_ask_member(ctx, _title(shape, position), default, team))
-    has_room = count < limits.AGENTS and secretary.MEMBER.name not in (
-        ctx.owner,
-        *(member.name for member in team),
-    )
+    taken = (ctx.owner, *(member.name for member in team))
+    has_room = count < limits.AGENTS and secretary.MEMBER.name not in taken
     if has_room and ctx.dialogue.confirm(
         "Add a secretary (Claude Haiku) to file cards and email you when work is finished?", default=False
     ):

@@ -5,7 +5,6 @@ from pathlib import Path
 from tomville.actions import gating
 from tomville.actions.context import Context
 from tomville.apps.agents import shapes
-from tomville.apps.team import secretary
 from tomville.base.errors import Problem
 from tomville.config.souls import read_soul
 
@@ -51,7 +50,7 @@ def _rules(ctx: Context, apps: list[str]) -> str:
 
 
 def _secretary_rules(ctx: Context) -> str:
-    name, asker = secretary.name_in(ctx), "The lead" if shapes.lead_of(ctx) else "Whoever has the card"
+    name, asker = shapes.secretary_of(ctx), "The lead" if shapes.lead_of(ctx) else "Whoever has the card"
     return _text("secretary").format(name=name, asker=asker) if name else ""
 
 

@@ -1,7 +1,5 @@
 """The member who writes no code, and keeps the owner informed."""
 
-from tomville.actions.context import Context
-from tomville.apps.agents import shapes
 from tomville.apps.team.plan import Member
 from tomville.art.pets import dna_of
 from tomville.config.souls import Soul
@@ -19,8 +17,3 @@ Say first what a user of the project would notice, in two or three plain sentenc
 worker's note and the commits. If those do not say, write that you do not know. Never guess, and never call
 work tested or finished on your own word. When somebody is blocked, say what the owner can do about it.""",
 )
-
-
-def name_in(ctx: Context) -> str:
-    """Empty if the team has none."""
-    return next((name for name in ctx.settings.agents if shapes.role_of(ctx, name) == "secretary"), "")

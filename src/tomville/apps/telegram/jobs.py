@@ -13,7 +13,15 @@ from tomville.base.errors import Problem
 # For what waits out a grace anyway, and for a change of the settings, which has no event.
 _ON_SECONDS = 3
 _OFF_SECONDS = 60
-_NEWS = (switches.CHANGED, "request.opened", "request.settled", "mode.changed", "message.sent")
+_NEWS = (
+    switches.CHANGED,
+    "request.opened",
+    "request.settled",
+    "mode.changed",
+    "message.sent",
+    "email.draft",
+    "browser.help_asked",
+)
 
 
 def _step(ctx: Context) -> float:
