@@ -25,8 +25,10 @@ def test_the_demos_screens_are_walked_through_and_a_message_is_sent(sandbox):
     assert "Write to claude2" in shown
 
     tap("Docs")
-    sandbox.wait_for_screen(pane, "history")
+    sandbox.wait_for_screen(pane, "for two days")
+    sandbox.press(pane, "h")
+    sandbox.wait_for_screen(pane, "- 3. Watch the error rate for a day")
     sandbox.press(pane, "l")
-    sandbox.wait_for_screen(pane, "Agenda")
+    sandbox.wait_for_screen(pane, "Standup")
     tap("office")
     sandbox.wait_for_screen(pane, "LOUNGE")

@@ -10,6 +10,7 @@ from tomville.actions.context import Context
 from tomville.demo.asking import PATIENCE_SECONDS
 from tomville.demo.cast import Actor
 from tomville.demo.scenes import arriving
+from tomville.demo.workspace import furnish
 
 
 def ville_toml(shape: str) -> str:
@@ -42,6 +43,7 @@ def story(ctx: Context) -> Generator[float]:
     owner, team = Actor(ctx, ctx.owner), [Actor(ctx, name, kind) for name, kind in told.TEAM.items()]
     owner.do("mode", mode="full")
     yield from arriving(team)
+    furnish(owner, team)
     yield from told.rounds(owner, team)
 
 
