@@ -3,12 +3,13 @@
 import argparse
 import sys
 
-from benchmarks import board, commands, hooks, installs, latency, office, report
+from benchmarks import board, commands, hooks, installs, latency, office, report, screens
 from tests.support.system import find_program
 
 SECTIONS = {
     "commands": commands.measure,
     "board": board.measure,
+    "screens": screens.measure,
     "hooks": hooks.measure,
     "latency": latency.measure,
     "start": office.measure_start,
