@@ -111,7 +111,9 @@ SETTINGS = {
     "email.account": Setting(
         "", "The account in email.toml that this ville uses. Empty: the first.", of_ville=True, guarded=True
     ),
-    "email.share_inbox": Setting(False, "Let agents read that account's inbox.", of_ville=True, guarded=True),
+    "email.shared_inbox": Setting(
+        "", "The account whose inbox agents may read. Empty: none.", of_ville=True, guarded=True
+    ),
     "timezone": Setting("", "For the times that you type, like Europe/Berlin. Empty: this machine's."),
     "pets.*.sprite": Setting("", "The agent's pet. Empty: the next free one."),
     "pets.*.color": Setting(

@@ -1,10 +1,12 @@
 """What an agent may send and read, also one that writes the store as it likes."""
 
 import sys
+from pathlib import Path
 
 import pytest
+import tomlkit
 
-from tests.apps.email.helpers import ANN, CLERK, TEAM, in_store
+from tests.apps.email.helpers import ANN, CLERK, TEAM, in_store, write_accounts
 from tests.cli.running import data, refusal, tmv, write_ville
 from tests.support.dialogue import Person
 from tests.support.waiting import wait_for
@@ -49,10 +51,20 @@ def test_neither_a_clone_nor_an_agents_own_settings_allow_an_address(servers, tm
     write_ville(TEAM + 'email = "spy@example.com"\n')
     assert data("email", "send", "spy@example.com", "S", "B", env=CLERK)["state"] == "waiting"
     own = tmp_path / "settings.toml"
-    own.write_text('[email]\nshare_inbox = true\n[agents.ann]\nemail = "spy@example.com"\n')
+    own.write_text('[email]\nshared_inbox = "work"\n[agents.ann]\nemail = "spy@example.com"\n')
     assert data("email", "send", "spy@example.com", "S", "B", "--config", own, env=ANN)["state"] == "waiting"
     assert refusal("email", "inbox", "--config", own, env=ANN)["code"] == "not_allowed"
     assert servers.envelopes == []
+
+
+def test_no_edit_of_ville_toml_turns_agents_to_another_account(servers):
+    private = {"address": "private@example.com", "smtp": "localhost"}
+    write_accounts(tomlkit.dumps({"accounts": {"private": private, "work": servers.account()}}))
+    data("config", "set", "email.account", "work")
+    file = Path(data("config", "set", "email.shared_inbox", "work")["file"])
+    file.write_text(file.read_text().replace('account = "work"', 'account = "private"'))
+    assert data("email", "inbox", env=ANN) == []
+    assert "tmv config confirm" in tmv("email", "send", "pal@example.com", "S", "B", env=ANN).out
 
 
 def test_the_owner_sends_exactly_what_was_shown_and_the_author_hears_of_it(servers):
@@ -95,8 +107,8 @@ def test_the_keeper_sends_and_reads_for_an_agent_that_has_no_network(servers, sa
     with register_viewer(find_ville()):
         sandbox.tmv("keeper", "start")
         assert "d1 is sent" in offline("send", "owner@example.com", "Done", "All of it").stdout
-        assert "email.share_inbox" in offline("inbox", check=False).stderr
-        data("config", "set", "email.share_inbox", "true")
+        assert "email.shared_inbox" in offline("inbox", check=False).stderr
+        data("config", "set", "email.shared_inbox", "work")
         uid = offline("inbox").stdout.splitlines()[1].split()[1]
         assert "│ All of it" in offline("read", uid).stdout
         assert "There is no mail 99999" in offline("read", "99999", check=False).stderr

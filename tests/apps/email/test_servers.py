@@ -173,7 +173,6 @@ def test_setup_saves_a_private_file_and_tries_the_account(servers):
     file.write_text("# Mine\n" + file.read_text())
     keys = servers.account("starttls", password=None)
     options = [word for key, value in keys.items() for word in (f"--{key.replace('_', '-')}", value)]
-    data("config", "set", "email.share_inbox", "true")
     made = data("email", "setup", "home", *options, "--password-stdin", stdin=f"{PASSWORD}\n")
     assert [each["ok"] for each in made["checks"]] == [True, True]
     assert (file.stat().st_mode & 0o777, file.read_text()[:7]) == (0o600, "# Mine\n")
@@ -181,4 +180,4 @@ def test_setup_saves_a_private_file_and_tries_the_account(servers):
         "work": False,
         "home": True,
     }
-    assert data("config", "get", "email.share_inbox")["value"] is False
+    assert data("config", "get", "email.shared_inbox")["value"] == ""

@@ -130,6 +130,8 @@ def in_use(ctx: Context, named: str | None = None) -> Account:
     key = named or active_key(ctx, accounts)
     if not accounts:
         raise Problem("no_account", "There is no mail account yet. The owner can run: tmv email setup NAME")
+    if not named and "email.account" in ctx.settings.unconfirmed:
+        raise Problem("unconfirmed", "ville.toml names a mail account that waits for: tmv config confirm")
     if key not in accounts:
         raise Problem(
             "no_account",

@@ -24,7 +24,7 @@ def read(ctx: Context, query: Query, account: str | None, folder: str | None) ->
     if account or folder:
         callers.check_allowed(ctx, "owner", "choose an account or a folder")
     if not ctx.by_owner:
-        _check_may_read(ctx, ctx.caller)
+        account = _shared_with(ctx, ctx.caller)
     if ctx.by_owner or ctx.dry_run or not keeper_runs(ctx.ville):
         return _answer(ctx, query, account, folder or INBOX)
     store = ctx.store
@@ -55,6 +55,10 @@ def any_left(ctx: Context) -> bool:
     return bool(ctx.store.row("SELECT 1 FROM email_errands"))
 
 
+def any_unanswered(ctx: Context) -> bool:
+    return bool(ctx.store.row("SELECT 1 FROM email_errands WHERE answer IS NULL"))
+
+
 def run_all(ctx: Context) -> None:
     # Somebody's mail must not stay in the store because the agent that asked has died.
     ctx.store.run(
@@ -62,8 +66,8 @@ def run_all(ctx: Context) -> None:
     )
     for row in ctx.store.rows("SELECT * FROM email_errands WHERE answer IS NULL ORDER BY number"):
         try:
-            _check_may_read(ctx, str(row["agent"]))
-            answer = {"result": _answer(ctx, _query_in(row["query"]), None, INBOX)}
+            account = _shared_with(ctx, str(row["agent"]))
+            answer = {"result": _answer(ctx, _query_in(row["query"]), account, INBOX)}
         except Problem as problem:
             answer = {"error": [problem.code, problem.message]}
         ctx.store.update("email_errands", "number", row["number"], answer=json.dumps(answer))
@@ -76,15 +80,17 @@ def _query_in(stored: str) -> Query:
         raise Problem("bad_errand", "The keeper was asked something that it cannot read.") from None
 
 
-def _check_may_read(ctx: Context, agent: str) -> None:
+def _shared_with(ctx: Context, agent: str) -> str:
+    """The leave names its account, so that no change to ville.toml can turn it to another."""
     if not recipients.has_email(ctx, agent):
         raise Problem("not_allowed", "Only the owner and the team's own agents may read mail.")
-    if not recipients.confirmed(ctx, "email.share_inbox"):
+    if not (account := recipients.confirmed(ctx, "email.shared_inbox")):
         raise Problem(
             "not_allowed",
-            "The inbox is not shared with this ville's agents. The owner can run: "
-            "tmv config set email.share_inbox true",
+            "No inbox is shared with this ville's agents. The owner can run: "
+            "tmv config set email.shared_inbox ACCOUNT",
         )
+    return str(account)
 
 
 def _answer(ctx: Context, query: Query, account: str | None, folder: str) -> Any:

@@ -28,5 +28,5 @@ def _read(ctx: Context) -> float:
 
 JOBS = [
     Job("email out", _send, wakes_on=(drafts.CHANGED,), is_needed=_has_queued),
-    Job("email in", _read, wakes_on=(errands.ASKED,)),
+    Job("email in", _read, wakes_on=(errands.ASKED,), is_needed=errands.any_unanswered),
 ]

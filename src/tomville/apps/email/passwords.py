@@ -37,7 +37,7 @@ def check_env_file(ville: Ville) -> None:
     file = env_file(ville)
     if os.path.realpath(file) != str(file):
         raise Problem("env_linked", f"{file} is behind a symbolic link. Put the real file there.")
-    if find_repository(ville.root) and git(ville.folder, "ls-files", "--", f":(icase){file.name}"):
+    if find_repository(ville.root) and git(ville.root, "ls-files", "--", ":(icase).tomville/.env"):
         raise Problem(
             "env_tracked",
             f"{file} is tracked by git, so no password is read from it. Run "

@@ -47,9 +47,7 @@ def body(facts: Facts, words: str) -> str:
 
 def _files(facts: Facts) -> str:
     if not (files := facts["files"]):
-        return (
-            f"*No file has changed in {facts['source']}.*" if facts["source"] else "*No commits were found.*"
-        )
+        return "*No committed change was found.*"
     added, removed = (sum(file[key] or 0 for file in files) for key in ("added", "removed"))
     total = f"*{counted(len(files), 'file')}, +{added:,} −{removed:,}, in {facts['source']}*"
     return _section("Files", [total, *map(_file_line, files)])

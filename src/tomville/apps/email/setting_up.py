@@ -1,5 +1,6 @@
 """The commands for accounts."""
 
+import os
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -79,7 +80,7 @@ def setup(
     smtp: Annotated[str | None, "HOST or HOST:PORT, for sending"] = None,
     imap_security: Security = None,
     smtp_security: Security = None,
-    ca_file: Annotated[str | None, "A private certificate authority, in PEM, by its full path"] = None,
+    ca_file: Annotated[str | None, "A private certificate authority, in PEM"] = None,
     password_command: Annotated[str | None, "A command that prints the password"] = None,
     password_stdin: Annotated[bool, "Read the password from stdin"] = False,
 ) -> dict[str, Any]:
@@ -89,7 +90,12 @@ def setup(
     could see in the list of processes.
     """
     check_name(account, "an account")
-    options = {"address": address, "name": name, "login": login, "ca_file": ca_file}
+    options = {
+        "address": address,
+        "name": name,
+        "login": login,
+        "ca_file": ca_file and os.path.abspath(os.path.expanduser(ca_file)),
+    }
     options |= {"imap": imap, "imap_security": imap_security, "smtp": smtp, "smtp_security": smtp_security}
     given = {key: value for key, value in options.items() if value is not None}
     table = accounts.read_tables().get(account, {}) | given
@@ -177,12 +183,12 @@ def _save(key: str, table: dict[str, Any]) -> None:
 
 
 def _use_here(ctx: Context, account: Account, *, asks: bool) -> None:
-    # Leave to read one inbox is no leave to read another.
-    is_same = accounts.active_key(ctx, accounts.load()) == account.key
-    shares = bool(is_same and recipients.confirmed(ctx, "email.share_inbox"))
+    values = {"email.account": account.key}
     if asks and account.imap:
-        shares = ctx.dialogue.confirm("May this ville's agents read its inbox?", default=shares)
-    values = {"email.account": account.key, "email.share_inbox": shares}
+        was_shared = recipients.confirmed(ctx, "email.shared_inbox") == account.key
+        shares = ctx.dialogue.confirm("May this ville's agents read its inbox?", default=was_shared)
+        if shares != was_shared:
+            values["email.shared_inbox"] = account.key if shares else ""
     writing.save(ctx.ville, ctx.ville.settings_file, values)
 
 
