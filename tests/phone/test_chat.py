@@ -33,7 +33,7 @@ def test_text_reaches_the_lead_or_the_named_agent_and_other_chats_get_nothing(sa
     assert len(phone.messages()) == len(api.messages)
     sandbox.wait_for(lambda: api.commands)
     assert " ".join(entry["command"] for entry in api.commands) == (
-        "status board pending inbox recap doc mode mute pause resume help boss status_2 codex_1"
+        "status board pending inbox recap doc draft mode mute pause resume help boss status_2 codex_1"
     )
 
 
