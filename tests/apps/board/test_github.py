@@ -236,6 +236,42 @@ def test_what_github_refuses_is_reported_and_holds_up_nothing_else(github):
     assert cards()[2] == ("#3", "doing", "ann")
 
 
+def test_a_renamed_repository_is_written_to_and_its_new_name_doubles_no_card(github, sandbox):
+    github.open_issue("Old")
+    check()
+    github.rename("octo/shop")
+    data("task", "take", "1", "--as", "ann")
+    data("task", "new", "New")
+    assert (check()["offline_since"], len(github.items)) == (None, 2)
+    for name, column in (("octo/shop", "review"), ("octo/project", "doing")):
+        sandbox.git("remote", "set-url", "origin", f"https://github.com/{name}")
+        data("task", "move", "1", column)
+        assert check()["mirror"] == name
+        assert cards() == [("#1", column, "ann"), ("#2", "todo", None)]
+        assert f"status:{column}" in github.labels_of(1)
+
+
+def test_an_issue_is_not_followed_to_another_repository(github):
+    github.open_issue("Moves away")
+    check()
+    github.transfer(1)
+    data("task", "move", "1", "done")
+    assert (check()["offline_since"], github.writes()) == (None, [])
+    assert "moved to another repository" in notes("1")[0][1]
+
+
+def test_a_list_that_lags_by_less_than_a_second_undoes_no_claim(github):
+    with mock.patch.object(github, "now", return_value=github.now()):
+        github.open_issue("Wanted")
+        check()
+        old = github.items[1] | {"comments": 1}
+        data("task", "take", "1", "--as", "ann")
+        check()
+        with mock.patch.object(github, "_listed", return_value=[old]):
+            check()
+    assert refusal("task", "take", "1", "--as", "bob", exit_code=3)["code"] == "task_taken"
+
+
 def test_text_longer_than_github_takes_is_cut_there_and_whole_here(github):
     data("task", "new", "t" * 1000, "--body", "b" * 70_000)
     data("task", "note", "T1", "n" * 70_000)

@@ -120,6 +120,14 @@ def test_watch_starts_silently_then_reports_issues_pulls_reviews_and_ci(github):
     assert (watched(), github.writes()) == ([], [])
 
 
+def test_ci_is_judged_by_all_its_checks_however_many(github):
+    pull = github.open_pull("A large matrix")
+    watched()
+    for number in range(101):
+        github.run_check(pull, f"job {number}", "success" if number < 100 else "failure")
+    assert watched() == ["PR #1 CI is red (job 100) · A large matrix"]
+
+
 def test_watch_saves_no_partial_baseline_and_outlasts_an_outage(github):
     for number in range(3):
         github.open_pull(f"Pull {number}")

@@ -8,8 +8,16 @@ LOGIN = "octo"
 NAME = "octo/project"
 
 
+def _addresses(name, number):
+    return {
+        "html_url": f"https://github.com/{name}/issues/{number}",
+        "repository_url": f"https://api.github.com/repos/{name}",
+    }
+
+
 class Repository:
     def __init__(self):
+        self.name = NAME
         # Issues and pull requests share their numbers.
         self.items = {}
         self.comments = {}
@@ -18,6 +26,8 @@ class Repository:
         self.check_runs = {}
         self.statuses = {}
         self.deleted = set()
+        # As they are in their new repository.
+        self.transferred = {}
         # Added to the time, so that a test can let GitHub's minutes pass.
         self.ahead = 0
         self._numbers = itertools.count(1)
@@ -30,8 +40,9 @@ class Repository:
         number = next(self._numbers)
         self.comments[number] = []
         self.items[number] = {
+            "id": next(self._ids),
             "number": number,
-            "html_url": f"https://github.com/{NAME}/issues/{number}",
+            **_addresses(self.name, number),
             "state": "open",
             "comments": 0,
             **self._signed(by, association),
@@ -67,6 +78,15 @@ class Repository:
     def delete(self, number):
         del self.items[number]
         self.deleted.add(number)
+
+    def transfer(self, number):
+        """To a repository in which it happens to get the same number."""
+        self.transferred[number] = self.items.pop(number) | _addresses("octo/other", number)
+
+    def rename(self, name):
+        self.name = name
+        for number, item in self.items.items():
+            item.update(_addresses(name, number))
 
     def open_pull(self, title, *, from_repo=NAME, draft=False, **author):
         number = self.open_issue(title, **author)

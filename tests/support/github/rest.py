@@ -1,5 +1,6 @@
 """GitHub's REST API for one repository, as its documentation describes it."""
 
+import base64
 import hashlib
 import json
 import re
@@ -9,6 +10,8 @@ from urllib.parse import parse_qsl, urlencode
 
 from tests.support.github.repository import NAME, Repository
 
+_API = "http://api.github.localhost"
+_BY_ID = "/repositories/42"
 _LONGEST = {"title": 256, "body": 65536}
 
 
@@ -21,6 +24,10 @@ class Answer(NamedTuple):
 class Refusal(Exception):
     def __init__(self, status, message, **more):
         self.answer = status, {"message": message, **more}
+
+
+def _cursor(page):
+    return base64.b64encode(f"cursor:v2:{page}".encode()).decode()
 
 
 class Rest(Repository):
@@ -43,6 +50,8 @@ class Rest(Repository):
         except Refusal as refusal:
             status, data = refusal.answer
         content = json.dumps(data).encode()
+        if "Location" in headers:
+            headers["Location"] += f"?{query}" * bool(query)
         if (method, status) == ("GET", 200):
             headers["ETag"] = f'W/"{hashlib.sha256(content).hexdigest()}"'
             if etag == headers["ETag"]:
@@ -54,15 +63,26 @@ class Rest(Repository):
         return Answer(status, headers, content)
 
     def _route(self, method, path, query, body, headers):
-        if not (found := re.fullmatch(f"/repos/{NAME}(/.*)?", path, re.IGNORECASE)):
-            raise Refusal(404, "Not Found")
+        def moved(to):
+            headers["Location"] = _API + to
+            return 301 if method == "GET" else 307, {"message": "Moved Permanently"}
 
         def page(items):
-            return self._page(list(items), path, query, headers)
+            return self._page(list(items), rest, query, headers)
 
-        match method, (found[1] or "").split("/")[1:]:
+        if found := re.fullmatch(r"/repositories/43/issues/(\d+)", path):
+            return 200, self.transferred[int(found[1])]
+        if not (found := re.fullmatch(f"(?i)(?:/repos/{self.name}|{_BY_ID}|(/repos/{NAME}))(/.*|)", path)):
+            raise Refusal(404, "Not Found")
+        former_name, rest = found.groups()
+        if former_name:
+            return moved(_BY_ID + rest)
+        match method, rest.split("/")[1:]:
+            case _, ["issues", number, *_] if int(number) in self.transferred:
+                return moved(f"/repositories/43{rest}")
             case "GET", []:
-                return 200, {"full_name": NAME, "has_issues": True, "permissions": {"push": self.can_push}}
+                about = {"full_name": self.name, "has_issues": True}
+                return 200, about | {"permissions": {"push": self.can_push}}
             case "GET", ["issues"]:
                 return 200, page(self._listed(query))
             case "POST", ["issues"]:
@@ -114,11 +134,15 @@ class Rest(Repository):
 
     def _page(self, items, path, query, headers):
         size, page = min(int(query.get("per_page", 30)), 100), int(query.get("page", 1))
-        # GitHub's links name a repository by its id.
-        address = "http://api.github.localhost" + path.replace(f"/repos/{NAME}", "/repositories/42")
+        # The list of issues refuses high pages without the cursor from its link. Here, any but the first.
+        if path == "/issues" and page > 1 and query.get("after") != _cursor(page):
+            raise Refusal(422, "Pagination with the page parameter is not supported for large datasets")
         pages = {"prev": page - 1, "next": page + 1 if page * size < len(items) else 0}
+        # GitHub's links name a repository by its id.
         links = [
-            f'<{address}?{urlencode(query | {"page": to})}>; rel="{name}"' for name, to in pages.items() if to
+            f'<{_API}{_BY_ID}{path}?{urlencode(query | {"page": to, "after": _cursor(to)})}>; rel="{name}"'
+            for name, to in pages.items()
+            if to
         ]
         if links:
             headers["Link"] = ", ".join(links)

@@ -31,7 +31,7 @@ def fetch_issues(links: Links, github: GitHub) -> None:
         if reply.status == 304:
             return
         changed = list(github.every(path, reply))
-        _take_in(links, changed, is_history=False)
+        _take_in(links, [_confirmed(links, github, item) for item in changed], is_history=False)
         links.store.update("mirrors", "name", links.mirror, since=since, version=reply.etag)
         if len(changed) < _LONGEST_ANSWER or _just_before(changed) <= since:
             return
@@ -89,6 +89,11 @@ def _fetch_history(links: Links, github: GitHub) -> str:
         links.store.update("mirrors", "name", links.mirror, since=since)
         journal.record(links.store, "board.imported", {"by": ACTOR, "tasks": count})
     return since
+
+
+def _confirmed(links: Links, github: GitHub, issue: Item) -> Item:
+    """An old copy would undo a claim that has just been sent, and let another agent win it too."""
+    return (links.may_be_outdated(issue) and github.issue(issue["number"])) or issue
 
 
 def _take_in(links: Links, items: list[Item], *, is_history: bool) -> int:

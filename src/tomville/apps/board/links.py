@@ -58,7 +58,7 @@ class Links:
 
     def take_in(self, issue: Item, *, is_history: bool = False) -> None:
         """Makes or updates the issue's task."""
-        link = self.find("key", str(issue["number"]))
+        link = self.find("key", str(issue["number"])) or self._from_former_name(issue)
         if not link and (mark := issues.mark_in(issue)):
             query = "SELECT * FROM task_links WHERE mirror = ? AND key IS NULL AND mark = ?"
             if unfinished := self.store.row(query, self.mirror, mark):
@@ -69,11 +69,19 @@ class Links:
         elif issue["updated_at"] >= link["updated"]:
             self.merge(link["task"], issue)
 
+    def may_be_outdated(self, issue: Item) -> bool:
+        """Times are in whole seconds, so they cannot tell a list that lags from an edit just after ours."""
+        link = self.find("key", str(issue["number"]))
+        if not link or link["updated"] != issue["updated_at"]:
+            return False
+        base = json.loads(link["base"])
+        return bool(issues.fields_of(issue, base.get("agent")) != base)
+
     def adopt(self, number: int, issue: Item) -> Row:
         """Records that this is the issue that was made for the task."""
         before = board.numbered(self.store, number)["id"]
         self.store.update("tasks", "number", number, publish=False, **self._identity(issue))
-        self.save(number, key=str(issue["number"]), attempted=0, problem=None)
+        self.save(number, key=str(issue["number"]), issue=issue["id"], attempted=0, problem=None)
         changes.announce(self.ctx, "task.renamed", board.numbered(self.store, number), {"previous": before})
         return self.of(number)
 
@@ -105,6 +113,19 @@ class Links:
         self.store.update("tasks", "number", number, url="")
         changes.add_note(self.ctx, board.numbered(self.store, number), f"{why} The card stays on this board.")
 
+    def _from_former_name(self, issue: Item) -> Row | None:
+        """If the board knew this issue under another name of its repository, all its links come along."""
+        key = str(issue["number"])
+        former = self.store.value(
+            "SELECT mirror FROM task_links WHERE issue = ? AND key = ?", issue["id"], key
+        )
+        if not former:
+            return None
+        self.store.run("UPDATE OR IGNORE task_links SET mirror = ? WHERE mirror = ?", self.mirror, former)
+        self.store.run("DELETE FROM mirrors WHERE name = ?", former)
+        self.restore_names()
+        return self.find("key", key)
+
     def _bring_in(self, issue: Item, is_history: bool) -> None:
         theirs = issues.fields_of(issue)
         about = {"created_by": issues.author_of(issue), "created": issue["created_at"], "born_named": True}
@@ -114,6 +135,7 @@ class Links:
         self.save(
             task["number"],
             key=str(issue["number"]),
+            issue=issue["id"],
             base=theirs,
             updated=issue["updated_at"],
             comments=issue["comments"],

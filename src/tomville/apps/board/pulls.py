@@ -103,7 +103,7 @@ def _closer_look(github: GitHub, number: int, pull: Pull) -> Pull:
 def _listed(github: GitHub, path: str, key: str) -> list[Item]:
     """A token may be allowed one kind of check and not the other."""
     try:
-        return list(github.get_again(path).data[key])
+        return list(github.every(path, github.get_again(path), key))
     except Refused:
         return []
 

@@ -11,7 +11,6 @@ from tomville.boards.github import issues
 from tomville.boards.github.api import TIMEOUT_SECONDS, GitHub, Limited, Refused
 from tomville.store.database import Store
 
-_GONE = (404, 410)
 _UNSENT_NOTES = "SELECT * FROM task_notes WHERE task = ? AND comment IS NULL ORDER BY id"
 # Then the keeper can stop, or check for news.
 _TASKS_A_ROUND = 200
@@ -89,14 +88,9 @@ def _create(links: Links, github: GitHub, number: int) -> None:
 def _read_afresh(links: Links, github: GitHub, number: int) -> issues.Item | None:
     """Labels are replaced as a whole, and the store's word is not enough to go and change a pull request."""
     key = int(links.of(number)["key"])
-    try:
-        issue: issues.Item = github.get(f"/issues/{key}").data
-    except Refused as refusal:
-        if refusal.status not in _GONE:
-            raise
-        issue = {}
+    issue = github.issue(key)
     with links.store.transaction():
-        if not issue or "pull_request" in issue or issue["number"] != key:
+        if not issue:
             links.forget(number, f"The issue #{key} was deleted, or moved to another repository.")
             return None
         links.merge(number, issue)

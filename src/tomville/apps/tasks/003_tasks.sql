@@ -77,6 +77,8 @@ CREATE TABLE task_links (
     task INTEGER NOT NULL REFERENCES tasks,
     -- The row's id or the issue's number. Null while the issue is being made.
     key TEXT,
+    -- GitHub's own id for the issue, which outlives a change of the repository's name.
+    issue INTEGER,
     -- In JSON: the fields as the mirror last had them, and those that are on their way there.
     base TEXT NOT NULL,
     sent TEXT NOT NULL DEFAULT '{}',
@@ -92,6 +94,7 @@ CREATE TABLE task_links (
     UNIQUE (mirror, key)
 );
 CREATE INDEX links_with_comments_due ON task_links (mirror, updated) WHERE comments_due;
+CREATE INDEX links_by_issue ON task_links (issue) WHERE issue IS NOT NULL;
 CREATE INDEX links_refused ON task_links (mirror, task) WHERE problem IS NOT NULL;
 
 -- Kept by triggers, so that `status` costs the same on a board of any size.

@@ -21,6 +21,7 @@ _BURST = 20
 _SECONDS_WHEN_UNSTATED = 60
 _LONGEST_WAIT_SECONDS = 3600
 _NOT_LOGGED_IN = 4
+_GONE = (404, 410)
 _REPLIES_KEPT = 200
 _NO_TERMINAL = {
     "GH_PROMPT_DISABLED": "1",
@@ -80,21 +81,41 @@ class GitHub:
             del self._replies[next(iter(self._replies))]
         return self._replies[path]
 
-    def every(self, path: str, first: Reply | None = None) -> Iterator[Any]:
+    def issue(self, number: int) -> dict[str, Any] | None:
+        """None for a pull request, and for an issue that was deleted or transferred."""
+        try:
+            found = dict(self.get(f"/issues/{number}").data)
+        except Refused as refusal:
+            if refusal.status in _GONE:
+                return None
+            raise
+        # `gh` follows a transfer, and over there the issue may even have the same number.
+        home = found["repository_url"].partition("/repos/")[2].lower()
+        is_here = home == self.repo.lower() or home == self._name_now().lower()
+        return found if is_here and found["number"] == number and "pull_request" not in found else None
+
+    def every(self, path: str, first: Reply | None = None, key: str = "") -> Iterator[Any]:
         """The items of every page. Only a link's query is followed, so no request leaves the repository."""
         reply = first or self.get(path)
-        yield from reply.data
+        yield from reply.data[key] if key else reply.data
         while following := _NEXT_QUERY.search(reply.headers.get("link", "")):
             reply = self.get(f"{path.partition('?')[0]}?{following[1]}")
-            yield from reply.data
+            yield from reply.data[key] if key else reply.data
 
     def send(self, method: str, path: str, body: dict[str, Any]) -> Any:
         return self._request(method, path, "", body).data
+
+    def _name_now(self) -> str:
+        """A remote goes on working after its repository has been renamed or has changed hands."""
+        return str(self.get_again("").data["full_name"])
 
     def _request(self, method: str, path: str, etag: str, body: dict[str, Any] | None) -> Reply:
         if clock.now() < self.not_before:
             raise self._limited()
         reply = self.exchange(method, f"repos/{self.repo}{path}", etag, body)
+        if reply.status == 307 and method != "GET":
+            # `gh` follows a redirect only for a read.
+            reply = self.exchange(method, f"repos/{self._name_now()}{path}", etag, body)
         said = _message_in(reply) if reply.status >= 400 else ""
         is_spent = reply.headers.get("x-ratelimit-remaining") == "0"
         is_limited = reply.status == 429 or (
@@ -115,15 +136,8 @@ class GitHub:
         return reply
 
     def exchange(self, method: str, path: str, etag: str, body: dict[str, Any] | None) -> Reply:
-        argv = [
-            "gh",
-            "api",
-            "--include",
-            "--method",
-            method,
-            "--header",
-            "Accept: application/vnd.github+json",
-        ]
+        argv = ["gh", "api", "--include", "--method", method]
+        argv += ["--header", "Accept: application/vnd.github+json"]
         argv += ["--header", f"If-None-Match: {etag}"] if etag else []
         if body is not None:
             argv += ["--input", "-"]
