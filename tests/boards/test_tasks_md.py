@@ -34,6 +34,8 @@ AS_TYPED = {
     "prose": f"# Tasks\nUse a | or so.\n{CLEAN}\nSee `ls | wc`.\n",
     "other tables": f"|a|b|\n|-|-|\n|1|2|\n\n{CLEAN}\n|a|b|c|d|\n|-|-|-|-|\n| T9 | x | todo | - |\n",
     "two tables": f"{HEADER}{RULE}{FIRST}\n## Later\n\n|status|id|title|who|\n|-|-|-|-|\n|todo|T2|Docs||\n",
+    "a heading between rows": f"{HEADER}{RULE}{FIRST}\n## Later\n\n{SECOND}\nSee a | b.\n",
+    "conflict markers": f"{HEADER}{RULE}<<<<<<< HEAD\n{FIRST}=======\n{SECOND}>>>>>>> other\n",
     "example": f"```md\n{HEADER}{RULE}| T8 | Example | todo | - |\n```\n{CLEAN}",
     "comments": f"{HEADER}{RULE}<!-- |T8|No|todo|-| -->\n{FIRST}<!--\n|T9|No|todo|-|\n-->\n{SECOND}",
 }

@@ -65,6 +65,25 @@ def test_rows_keep_their_own_ids_and_get_one_if_they_have_none():
     )
 
 
+def test_a_row_that_loses_its_id_is_still_the_same_task():
+    for _ in range(2):
+        FILE.write_text(f"{HEAD}{ROWS}| | Typed | todo | | |\n")
+        assert (cards()[2:], FILE.read_text().count("| T3 | Typed")) == ([("T3", "Typed", "todo", None)], 1)
+    edit("| T3 | Typed | todo", "| T30 | Typed | review")
+    assert "T30 is the task T3" in tmv("task", "list").err
+    assert cards()[2:] == [("T3", "Typed", "review", None)]
+    data("task", "move", "T3", "done")
+    edit("| T3 | Typed | done", "| | Typed | todo")
+    assert cards()[2:] == [("T3", "Typed", "done", None), ("T4", "Typed", "todo", None)]
+
+
+def test_renumbered_rows_keep_their_tasks():
+    data("task", "note", "T2", "About the docs")
+    FILE.write_text(f"{HEAD}| T1 | First | todo | - | |\n" + ROWS.replace("T2", "T3").replace("T1", "T2"))
+    assert cards() == [*BOTH, ("T3", "First", "todo", None)]
+    assert FILE.read_text() == f"{HEAD}| T3 | First | todo | - | |\n{ROWS}"
+
+
 def test_a_priority_column_and_the_word_blocked_work_both_ways():
     FILE.write_text(
         "| id | title | status | priority |\n|-|-|-|-|\n| T1 | A | blocked | P1 |\n| T2 | B | todo | XL |\n"
@@ -118,6 +137,15 @@ def test_a_save_that_is_under_way_is_waited_for(monkeypatch):
     assert FILE.read_text() == HEAD + ROWS.replace("todo", "review") + "\nEdited.\n"
 
 
+def test_a_save_that_comes_while_the_file_is_written_is_kept():
+    cards()
+    saves = [lambda: edit("Docs", "Manual")]
+    with mock.patch("os.fsync", side_effect=lambda _: saves and saves.pop()()):
+        data("task", "move", "T2", "review")
+    assert "| T2 | Manual | review |" in FILE.read_text()
+    assert not list(Path().glob("*.tmp"))
+
+
 def test_a_deleted_row_keeps_its_card_and_comes_back_with_its_next_change():
     cards()
     FILE.write_text(HEAD)
@@ -159,9 +187,7 @@ def test_a_file_that_cannot_be_read_is_left_alone_and_gets_the_change_later(cont
 
 
 def test_an_agent_that_cannot_write_the_file_leaves_it_to_whoever_can_and_edits_merge():
-    with mock.patch(
-        "tomville.boards.tasks_md.file.write_atomically", side_effect=OSError(errno.EROFS, "Read-only")
-    ):
+    with mock.patch("tomville.boards.tasks_md.file.replace", side_effect=OSError(errno.EROFS, "Read-only")):
         assert tmv("task", "take", "T2", "--as", "bob").err == ""
         assert data("task", "new", "Bob's", "--as", "bob")["id"] == "T3"
     edit("| Docs | todo | - | 1 |\n", "| Manual | todo | ann | 1 |\n| T3 | Typed | todo | - | 2 |\n")
@@ -220,6 +246,23 @@ def test_neither_a_link_nor_another_settings_file_chooses_the_file(sandbox):
     settings = write_settings(f'[board]\nsource = "{outside}"\n')
     assert "not mirrored" in tmv("task", "new", "B", "--config", settings, "--as", "ann").err
     assert not outside.exists()
+
+
+@pytest.mark.parametrize("planted", ["notes", "notes/board.md"])
+def test_a_link_that_is_planted_after_the_path_was_checked_is_not_followed(sandbox, planted):
+    def plant(_seconds):
+        Path(planted).rename("moved")
+        Path(planted).symlink_to(sandbox.home / planted)
+
+    outside = sandbox.home / "notes/board.md"
+    outside.parent.mkdir()
+    outside.write_text("")
+    use("notes/board.md")
+    data("task", "new", "A")
+    Path("notes/board.md").write_text("")
+    with mock.patch.object(file_mirror, "_SETTLING_SECONDS", 60), mock.patch("time.sleep", side_effect=plant):
+        data("task", "move", "T1", "review")
+    assert (Path(planted).is_symlink(), outside.read_text()) == (True, "")
 
 
 def test_with_the_app_off_the_file_is_neither_read_nor_made():

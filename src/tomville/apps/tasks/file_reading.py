@@ -28,12 +28,15 @@ class Reading:
         self.news: list[str] = []
         # Rows with no id, or with one that the store has given to another task.
         self.strays: list[Row] = []
+        # Rows whose own id is to be put back, by that id.
+        self.restored: dict[str, Row] = {}
         # Each row that is behind the store: its task's number, what the row has, and what it should.
         self.outdated: list[tuple[Row, int, Fields, Fields]] = []
         query = "SELECT key, base, tasks.* FROM task_links JOIN tasks ON number = task WHERE mirror = ?"
         linked = {task["key"]: task for task in ctx.store.rows(query, mirror)}
         self.is_first = not linked
-        by_key = self._rows_by_key()
+        self._bases: dict[str, Fields] = {key: json.loads(task["base"]) for key, task in linked.items()}
+        by_key = self._rows_by_key(self._with_their_own_ids(linked))
         self.keys = set(by_key)
         # Rows with a number go first, since any other takes the next free one.
         for key in sorted(by_key, key=lambda key: key not in linked and board.number_in(key) is None):
@@ -51,19 +54,43 @@ class Reading:
         query = "INSERT OR REPLACE INTO task_links (mirror, task, key, base) VALUES (?, ?, ?, ?)"
         self.ctx.store.run(query, self.mirror, number, key, json.dumps(base))
 
-    def _rows_by_key(self) -> dict[str, list[Row]]:
+    def _rows_by_key(self, rows: list[Row]) -> dict[str, list[Row]]:
         by_key: dict[str, list[Row]] = {}
-        for row in self.document.rows:
+        for row in rows:
             if row.fault:
                 self._leave_out(row, row.fault)
-            if row.id:
-                by_key.setdefault(key_of(row.id), []).append(row)
+            if row.id and self.restored.get(key := key_of(row.id), row) is row:
+                by_key.setdefault(key, []).append(row)
             elif not row.fault:
                 self.strays.append(row)
         return by_key
 
+    def _with_their_own_ids(self, linked: dict[str, database.Row]) -> list[Row]:
+        """A row that has lost its id is known by its title.
+
+        People renumber rows, and an editor that saves twice takes away the id that was given in between.
+        """
+        rows = list(self.document.rows)
+        places = [(key_of(row.id), row.fields["title"]) for row in rows]
+        known = {(key, base.get("title", "")) for key, base in self._bases.items()}
+        lost: dict[str, list[str]] = {}
+        for key, title in sorted(known.difference(places), key=lambda place: linked[place[0]]["number"]):
+            lost.setdefault(title, []).append(key)
+        for at, (row, place) in enumerate(zip(rows, places, strict=True)):
+            keys = [] if row.fault or place in known else lost.get(row.fields["title"], [])
+            # A chore that was finished and deleted may well be written down again.
+            is_done = row.fields.get("column") == "done"
+            if own := next(
+                (key for key in keys if is_done or self._bases[key].get("column") != "done"), None
+            ):
+                keys.remove(own)
+                rows[at] = self.restored[own] = row._replace(id=own)
+                if row.id:
+                    self.news.append(f"{self.shown}: {row.id} is the task {own}, so its row says that again.")
+        return rows
+
     def _take_in(self, key: str, rows: list[Row], task: database.Row | None) -> None:
-        base = json.loads(task["base"]) if task else {}
+        base = self._bases.get(key, {})
         # Of rows with one id, the one that was there before the copy counts, or else the first.
         row = min(rows, key=lambda row: row.fields["title"] != base.get("title"))
         for copy in rows:

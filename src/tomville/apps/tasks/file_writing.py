@@ -17,6 +17,8 @@ def bring_up_to_date(reading: Reading, *, is_new_file: bool) -> None:
         reading.link(
             number, key_of(row.id), base | fields | ({"blocked": False} if "column" in fields else {})
         )
+    for row in reading.restored.values():
+        document.change(row, {"id": row.id})
     _number_strays(reading)
     query = "SELECT * FROM tasks WHERE number NOT IN (SELECT task FROM task_links WHERE mirror = ?)"
     new = store.rows(query, reading.mirror)

@@ -94,6 +94,8 @@ class Document:
 
     def _read(self) -> None:
         table: Table | None = None
+        # The last task table, until another's header comes.
+        latest: Table | None = None
         follows_gap = False
         for number, line in self._visible_lines():
             if "|" not in line:
@@ -105,8 +107,11 @@ class Document:
                 is_apart = (
                     table and follows_gap and cells.before is None and len(cells.raw) != len(table.header.raw)
                 )
-                if not table or is_apart or self._is_ruled(number):
-                    table = self._table_at(number)
+                if self._is_ruled(number):
+                    table = latest = self._table_at(number)
+                elif not table or is_apart:
+                    table = self._table_at(number) or self._resumed_at(number, latest)
+                    latest = table or latest
                 elif any(map(str.strip, cells.raw)) and cells.raw != table.header.raw:
                     self.rows.append(_row(number, cells, table))
                     if self.rows[-1].fault and not cells.ending:
@@ -135,6 +140,17 @@ class Document:
         return (
             number == 0 or "|" not in self._lines[number - 1] or len(_places(Cells(self._lines[number]))) > 1
         )
+
+    def _resumed_at(self, number: int, table: Table | None) -> Table | None:
+        """People put a heading between rows, and git its conflict markers. Only a whole task row goes on."""
+        if not table:
+            return None
+        cells = Cells(self._lines[number], table.header)
+        if len(cells.raw) != len(table.header.raw) or not words.status_of(cells[table.places["column"]]):
+            return None
+        self.rows.append(_row(number, cells, table))
+        # A copy, so that new rows stay above the heading.
+        return Table(*table)
 
     def _table_at(self, number: int) -> Table | None:
         header = Cells(self._lines[number])
