@@ -62,7 +62,7 @@ def test_the_lead_moves_an_agents_card_to_doing_without_taking_it():
 
 
 def test_ids_and_columns_are_read_as_people_type_them():
-    for typed in ("T1", "t1", "1", " T1 "):
+    for typed in ("T1", "t1", "1", " T1 ", "task-1", "Task-1"):
         assert data("task", "show", typed)["id"] == "T1"
     for typed, column in (
         ("In Review", "review"),
@@ -71,7 +71,7 @@ def test_ids_and_columns_are_read_as_people_type_them():
         ("completed", "done"),
     ):
         assert place("move", "T1", typed)[0] == column
-    for typed in ("T2", "T", "T-1", "T١", "9" * 30, "T1; DROP TABLE tasks"):
+    for typed in ("T2", "T", "T-1", "task-2", "T١", "9" * 30, "T1; DROP TABLE tasks"):
         assert refusal("task", "show", typed)["code"] == "unknown_task"
     assert "todo, doing, review, done" in refusal("task", "move", "T1", "later", exit_code=2)["message"]
 

@@ -79,6 +79,21 @@ def test_blocked_is_a_flag_that_keeps_the_column_until_the_work_goes_on():
     assert notes == ["Blocked: No API key", "Blocked: Still none", "It is in .env"]
 
 
+def test_a_move_neither_takes_work_from_its_holder_nor_leaves_it_with_nobody():
+    assert refusal("task", "move", "T1", "todo", "--as", "bob", exit_code=3)["code"] == "task_taken"
+    data("task", "move", "T1", "review", "--as", "ann")
+    assert place("move", "T1", "doing", "--as", "bob") == ("doing", "ann")
+    data("task", "move", "T1", "review", "--as", "ann")
+    data("task", "release", "T1", "--as", "ann")
+    assert place("move", "T1", "doing", "--as", "bob") == ("doing", "bob")
+
+
+def test_the_holder_hears_when_a_move_unblocks_its_card():
+    data("task", "block", "T1", "No key", "--as", "ann")
+    data("task", "status", "T1", "in-progress")
+    assert data("inbox", "--as", "ann")[0]["text"].startswith("T1 is ready")
+
+
 def test_an_edit_changes_only_what_it_names():
     data("task", "edit", "T1", "--body", "Two\nlines", "--priority", "P0")
     data("task", "edit", "T1", "--title", "Fix it", "--priority", "urgent")

@@ -67,7 +67,8 @@ def look_up(store: Store, task_id: str) -> Row | None:
     is_bare = typed.isdigit()
     named = store.row(f"{_WHOLE} WHERE name = ?", f"#{typed}" if is_bare else typed)
     unnamed = "name IS NULL" if is_bare else "(name IS NULL OR NOT born_named)"
-    return named or store.row(f"{_WHOLE} WHERE number = ? AND {unnamed}", number_in(typed))
+    number = number_in(typed.lower().replace("task-", "t"))
+    return named or store.row(f"{_WHOLE} WHERE number = ? AND {unnamed}", number)
 
 
 def find(store: Store, task_id: str) -> Row:

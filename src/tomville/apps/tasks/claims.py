@@ -39,11 +39,13 @@ def take_next(ctx: Context) -> Card:
 
 def move(ctx: Context, task: Row, column: str) -> Card:
     """A move says that the work goes on, so it also unblocks."""
-    task = changes.flag(ctx, task, None)
     if column == "doing" and _is_claim(ctx, task):
-        return take(ctx, task)
+        return take(ctx, changes.flag(ctx, task, None))
     if column == task["column"]:
-        return board.card_of(task)
+        return unblock(ctx, task)
+    if (task["column"], column) == ("doing", "todo"):
+        _check_may_hand_over(ctx, task)
+    task = changes.flag(ctx, task, None)
     # Back in Todo, a card is free for anyone to take.
     return changes.place(ctx, task, column, None if column == "todo" else task["agent"])
 
@@ -80,9 +82,10 @@ def unblock(ctx: Context, task: Row) -> Card:
 
 def _is_claim(ctx: Context, task: Row) -> bool:
     """Agents start work by moving a card too, and of two that do so only one may think it theirs."""
-    if ctx.by_owner or ctx.caller == UNKNOWN or task["column"] not in ("todo", "doing"):
+    if ctx.by_owner or ctx.caller == UNKNOWN or task["column"] == "done":
         return False
-    return ctx.caller != ctx.lead or task["agent"] is None
+    # From Review, it sends the work back to whoever has it.
+    return task["agent"] is None or (ctx.caller != ctx.lead and task["column"] != "review")
 
 
 def _check_on_team(ctx: Context) -> None:
