@@ -1,4 +1,4 @@
-"""The browser's commands, in the order of their help."""
+"""Drive the browser that the team shares."""
 
 # ruff: noqa: F401, I001
 from tomville.apps.browser.run_actions import init, start, stop, status

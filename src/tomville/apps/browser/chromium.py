@@ -21,7 +21,7 @@ from tomville.base.text import one_line
 BLANK = "about:blank"
 
 _PATIENCE_SECONDS = 60
-_STOP_SECONDS = 15
+_SETTLE_SECONDS = 15
 _FLAGS = (
     # A free port, on loopback only.
     "--remote-debugging-port=0",
@@ -54,6 +54,15 @@ class Chromium(NamedTuple):
         listed = json.loads(self._ask("list"))
         return [_page(each) for each in listed if each["type"] == "page"]
 
+    def as_it_is_now(self, page: Page) -> Page:
+        """A tab has no address while it waits for its next page. One that is gone is given as it was."""
+
+        def latest() -> Page:
+            return next((each for each in self.pages() if each.target == page.target), page)
+
+        _await(lambda: latest().url, _SETTLE_SECONDS)
+        return latest()
+
     def open_page(self) -> Page:
         return _page(json.loads(self._ask(f"new?{BLANK}")))
 
@@ -65,7 +74,7 @@ class Chromium(NamedTuple):
         if len(self.pages()) == 1:
             self.open_page()
         self._ask(f"close/{page.target}")
-        _await(lambda: all(page.target != other.target for other in self.pages()), _STOP_SECONDS)
+        _await(lambda: all(page.target != other.target for other in self.pages()), _SETTLE_SECONDS)
 
     def _ask(self, path: str) -> bytes:
         from http.client import HTTPConnection, HTTPException
@@ -132,7 +141,7 @@ def stop(browser: Chromium) -> None:
     # After SIGTERM it quits in haste, and loses the cookies of the last half minute.
     with suppress(ProcessLookupError):
         os.kill(browser.process.pid, signal.SIGINT)
-    _await(lambda: not browser.process.is_alive(), _STOP_SECONDS)
+    _await(lambda: not browser.process.is_alive(), _SETTLE_SECONDS)
     browser.process.end()
 
 

@@ -99,6 +99,9 @@ def status(ctx: Context) -> Record:
 def _state(ctx: Context) -> Record:
     places = Places(ctx.ville)
     browser = chromium.running(places)
+    if not browser and places.process.exists():
+        # A sandbox hides other processes, so from there it only seems to have stopped.
+        places.check_reach()
     return {
         "running": bool(browser),
         "pid": browser.process.pid if browser else None,

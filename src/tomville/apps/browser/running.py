@@ -42,3 +42,4 @@ def stop(ctx: Context) -> None:
         with ctx.store.transaction():
             journal.record(ctx.store, "browser.stopped", {"by": ctx.caller})
     driver.end_sessions(places)
+    places.process.unlink(missing_ok=True)

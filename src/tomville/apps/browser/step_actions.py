@@ -98,6 +98,10 @@ def screenshot(
     )
     if path.suffix.lower() != ".png":
         raise WrongUsage("A screenshot's file must end in .png.")
+    if not ctx.dry_run:
+        ctx.require_ville()
+        Places(ctx.ville).check_reach()
+        path.parent.mkdir(parents=True, exist_ok=True)
     step = Step("screenshot", [["screenshot", str(path), *["--full"] * full]], needs_front=True)
     place, _ = take(ctx, step, lambda tabs: tabs.to_read(tab))
     for old in sorted(folder.glob("*.png"))[:-_KEPT_SCREENSHOTS]:

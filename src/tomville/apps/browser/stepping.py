@@ -1,7 +1,7 @@
 """Takes one step in one tab."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from tomville.actions.context import Context
@@ -41,15 +41,21 @@ def take(ctx: Context, step: Step, choose: Callable[[Tabs], Page]) -> tuple[Resu
         if not step.needs_front:
             turn.close()
         try:
-            earlier_dialog = driver.answer_dialog(accept=False)
+            dialog = driver.answer_dialog(accept=False)
             results = driver.run(*step.commands)
-            dialog = driver.answer_dialog(accept=step.accepts_dialog) or earlier_dialog
         except Problem:
             history.record(
                 ctx, step.name, step.target, page._replace(url=step.address or page.url), failed=True
             )
             raise
-        page = next((each for each in browser.pages() if each.id == page.id), page)
+        # From here on the step is taken, even if it has closed its tab or the next page never comes.
+        with suppress(Problem):
+            dialog = driver.answer_dialog(accept=step.accepts_dialog) or dialog
+    with suppress(Problem):
+        before, page = page, browser.as_it_is_now(page)
+        if page.url != before.url and not (dialog or step.address):
+            driver.run(["wait", "--fn", "document.readyState != 'loading'"])
+            page = browser.as_it_is_now(page)
     history.record(ctx, step.name, step.target, page)
     return {
         "step": step.name,

@@ -76,7 +76,11 @@ def install(
     _check_no_options(source, *skill or [], *agent or [])
     folder = (ctx.folder or Path.cwd()) / os.path.expanduser(source)
     arguments = ["add", str(folder.resolve()) if folder.is_dir() else source, *(options or []), "--yes"]
-    arguments += ["--agent", *(agent or ["claude-code", "codex"]), *(["--skill", *skill] if skill else [])]
+    agents = agent or ["claude-code", "codex"]
+    arguments += ["--agent", *agents, *(["--skill", *skill] if skill else [])]
+    if "claude-code" in agents and not (global_ or ctx.dry_run):
+        # Without this folder it leaves Claude Code out, even when asked for it.
+        (finding.project_folder(ctx) / ".claude").mkdir(exist_ok=True)
     output = _run(ctx, *arguments, *["--global"] * global_)
     # An address may hold a token.
     return _recorded(ctx, "skills.installed", re.sub(r"(?<=://)[^/]*@", "", source), [], output)
