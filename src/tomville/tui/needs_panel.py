@@ -9,7 +9,7 @@ from tomville.tui.canvas import Ink
 from tomville.tui.look import Look, Record
 from tomville.tui.sidebar import Row
 
-_WORDS = {"message": "wrote", "undelivered": "mail stuck"}
+_WORDS = {"message": "wrote", "undelivered": "mail stuck", "draft": "has a mail"}
 _WAIT_CELLS = 4
 _LONGEST_NAME = 14
 
@@ -20,8 +20,8 @@ def identity(need: Record) -> tuple[str, str]:
 
 
 def colour_of(need: Record) -> str:
-    """A message stops nobody's work, so it is no alarm."""
-    return "accent" if need["kind"] == "message" else "blocked"
+    """A message or a draft stops nobody's work, so it is no alarm."""
+    return "accent" if need["kind"] in ("message", "draft") else "blocked"
 
 
 class NeedsPanel:

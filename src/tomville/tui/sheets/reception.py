@@ -12,7 +12,9 @@ from tomville.tui.look import Record
 from tomville.tui.needs_panel import identity
 from tomville.tui.office import Office
 from tomville.tui.sheets.approval import ApprovalSheet
+from tomville.tui.sheets.browser_help import BrowserHelpSheet
 from tomville.tui.sheets.calibration import CalibrationSheet
+from tomville.tui.sheets.draft import DraftSheet
 from tomville.tui.sheets.field import Field
 from tomville.tui.sheets.frame import Button
 from tomville.tui.sheets.ladder import LadderSheet
@@ -162,4 +164,8 @@ class Reception:
             sheet = MessageSheet(self, self.read("inbox", id=need["id"], peek=True)[0])
             self.actions.start("inbox", lambda _: None, sheet.failed, id=need["id"])
             return sheet
+        if need["kind"] == "draft":
+            return DraftSheet(self, need)
+        if need["kind"] == "help":
+            return BrowserHelpSheet(self, need)
         return StuckSheet(self, need)
