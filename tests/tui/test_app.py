@@ -86,6 +86,21 @@ async def test_emoji_are_kept_if_the_bars_line_up_and_the_question_is_not_asked_
 
 
 @in_a_loop
+async def test_g_changes_how_often_github_is_checked_and_is_offered_only_for_it(ville_of):
+    ville = ville_of(boss="working")
+    app = OfficeApp(ville.ctx)
+    async with app.run_test(size=(200, 40)) as pilot:
+        await pilot.press("g")
+        assert "GitHub" not in "".join(lines(app))
+        ville.ctx.ville.settings_file.write_text(
+            ville.ctx.ville.settings_file.read_text() + '[board]\nsource = "github"\n'
+        )
+        app.office.recheck()
+        await pilot.click(offset=await sees(pilot, "check 60s"))
+        await sees(pilot, "check 120s")
+
+
+@in_a_loop
 async def test_help_opens_and_closes_and_q_quits(ville_of):
     app = OfficeApp(ville_of(boss="working").ctx)
     async with app.run_test(size=(80, 24)) as pilot:
