@@ -57,6 +57,14 @@ def test_neither_a_clone_nor_an_agents_own_settings_allow_an_address(servers, tm
     assert servers.envelopes == []
 
 
+def test_a_guest_whose_name_is_made_the_owners_sends_and_reads_nothing(servers, tmp_path):
+    (find_ville().seats / "guest").mkdir(parents=True)
+    own = tmp_path / "settings.toml"
+    own.write_text('owner = "guest"\n')
+    for command in (("send", "spy@example.com", "S", "B"), ("inbox",)):
+        assert refusal("email", *command, "--config", own)["code"] == "not_allowed"
+
+
 def test_no_edit_of_ville_toml_turns_agents_to_another_account(servers):
     private = {"address": "private@example.com", "smtp": "localhost"}
     write_accounts(tomlkit.dumps({"accounts": {"private": private, "work": servers.account()}}))

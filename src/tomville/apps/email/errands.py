@@ -21,6 +21,7 @@ _POLL_SECONDS = 0.1
 
 
 def read(ctx: Context, query: Query, account: str | None, folder: str | None) -> Any:
+    recipients.check_owner_is_no_guest(ctx)
     if account or folder:
         callers.check_allowed(ctx, "owner", "choose an account or a folder")
     if not ctx.by_owner:

@@ -45,6 +45,7 @@ def has_changed(draft: Draft) -> Conflict:
 
 
 def _check(ctx: Context, letter: Letter, account: str | None) -> None:
+    recipients.check_owner_is_no_guest(ctx)
     if account:
         callers.check_allowed(ctx, "owner", "choose an account")
     if not letter.to or not letter.subject:

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from tomville.actions import gating
+from tomville.actions import callers, gating
 from tomville.actions.context import Context
 from tomville.apps.agents import shapes
-from tomville.base.errors import WrongUsage
+from tomville.base.errors import Problem, WrongUsage
 from tomville.base.text import one_line
 
 MOST = 50
@@ -38,6 +38,12 @@ def addresses_in(text: str) -> list[str]:
 def confirmed(ctx: Context, key: str) -> Any:
     """Only what the owner has confirmed in ville.toml counts, since an agent may pass `--config FILE`."""
     return ctx.settings[key] if ctx.settings.source(key) == "ville.toml" else None
+
+
+def check_owner_is_no_guest(ctx: Context) -> None:
+    """With `--config FILE`, a guest could make its own name the owner's."""
+    if ctx.by_owner and ctx.owner in callers.members(ctx):
+        raise Problem("not_allowed", f"`{ctx.owner}` is an agent's name here, so it cannot be the owner's.")
 
 
 def has_email(ctx: Context, agent: str) -> bool:
