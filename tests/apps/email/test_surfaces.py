@@ -11,7 +11,6 @@ from tests.support.telegram import fake_telegram, labels, pair
 from tests.tui.viewer import Viewer
 from tomville.actions.context import Context
 from tomville.base.paths import find_ville
-from tomville.tui.sheets.draft import DraftSheet
 
 LINES = [f"line-{number}-end" for number in range(40)]
 
@@ -22,14 +21,8 @@ def waiting(body="Ten euros", subject="Offer"):
 
 @pytest.fixture
 def open_office(servers):
-    def opened():
-        viewer = Viewer(SimpleNamespace(ctx=ctx))
-        viewer.office.tick(0)
-        viewer.office.show_sheet(DraftSheet(viewer.reception, data("status")["needs_you"][0]))
-        return viewer.pause()
-
     with closing(Context(find_ville())) as ctx:
-        yield opened
+        yield lambda: Viewer(SimpleNamespace(ctx=ctx)).open_next()
 
 
 def test_the_office_sends_a_draft_only_once_all_of_it_was_on_the_screen(servers, open_office):
