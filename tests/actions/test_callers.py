@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from tests.cli.running import OWNER, TEAM, data, refusal, tmv, write_settings, write_ville
+from tomville.base.paths import find_ville
+from tomville.hosts import seats
 
 
 def author(*options, **env):
@@ -100,3 +104,12 @@ def test_a_lead_named_for_all_villes_leads_only_where_it_is_on_the_team(named, l
     write_ville()
     write_settings(f'[team]\nlead = "{named}"\n')
     assert data("status")["lead"] == lead
+
+
+def test_a_guest_does_not_become_the_owner_by_giving_the_owner_its_name():
+    write_ville()
+    seats.save(find_ville(), seats.Seat("scout", "claude", conversation="talk-1"))
+    Path("mine.toml").write_text('owner = "scout"')
+    guest = {"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "talk-1"}
+    assert data("send", "boss", "Hello", env=guest)["from"] == "scout"
+    assert refusal("mode", "all", "--config", "mine.toml", env=guest)["code"] == "not_allowed"

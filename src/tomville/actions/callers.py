@@ -25,7 +25,8 @@ def identify(ctx: "Context", as_name: str | None) -> str:
     if agent := named_by_environment(ctx) or _seated_here(ctx):
         if as_name not in (None, agent):
             ctx.dialogue.tell(f"--as {as_name} is ignored: this process is {agent}'s.")
-        return agent
+        # With --config, a guest can choose what the owner is called.
+        return UNKNOWN if agent == ctx.owner else agent
     in_agent = environment.surrounding_kind() or os.environ.get(environment.AGENT)
     if as_name and as_name != ctx.owner:
         check_member(ctx, as_name)
