@@ -77,19 +77,24 @@ def start_keeper(ville: Ville, settings_file: Path) -> None:
             _spawn_keeper(ville, settings_file, lock.fileno())
 
 
+def keeper_command(ville: Ville, settings_file: Path) -> tuple[list[str], dict[str, str]]:
+    """Its arguments and environment. It is no agent, and in no pane."""
+    env = environment.without_identity() | {"TOMVILLE_CONFIG": str(settings_file)}
+    for name in environment.PANE_IDS:
+        env.pop(name, None)
+    return [*python_argv(), "-m", "tomville.keeper", str(ville.root)], env
+
+
 def _spawn_keeper(ville: Ville, settings_file: Path, lock: int) -> None:
     ville.private.mkdir(mode=0o700, parents=True, exist_ok=True)
     log = keeper_log(ville)
     if log.exists() and log.stat().st_size > _LOG_BYTES:
         log.replace(log.with_suffix(".old"))
-    env = environment.without_identity() | {"TOMVILLE_CONFIG": str(settings_file)}
-    for name in environment.PANE_IDS:
-        env.pop(name, None)
+    keeper, env = keeper_command(ville, settings_file)
     # Another number than ours, because only a copy stays open in a new program.
     inherited = lock + 3
-    keeper = [*python_argv(), "-m", "tomville.keeper", str(ville.root), str(inherited)]
     # The shell exits at once, so the keeper is nobody's child and outlives a hook's process tree.
-    argv = ["sh", "-c", '"$@" &', "sh", *keeper]
+    argv = ["sh", "-c", '"$@" &', "sh", *keeper, str(inherited)]
     streams = [
         (os.POSIX_SPAWN_DUP2, lock, inherited),
         (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),

@@ -8,7 +8,7 @@ from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.actions.dialogue import Program
 from tomville.apps.calendar import due, firing, jobs
-from tomville.base import background, clock, environment
+from tomville.base import background, clock
 from tomville.base.errors import Problem
 from tomville.base.text import aligned, one_line
 
@@ -65,7 +65,5 @@ def _become_keeper(ctx: Context) -> None:
         raise Problem("needs_terminal", "`tmv scheduler --daemon` works only on the command line.")
     if not ctx.dry_run:
         background.stop_keeper(ctx.ville)
-        env = environment.without_identity() | {"TOMVILLE_CONFIG": str(ctx.settings_file)}
-        env = {name: value for name, value in env.items() if name not in environment.PANE_IDS}
-        argv = [*background.python_argv(), "-m", "tomville.keeper", str(ctx.ville.root)]
+        argv, env = background.keeper_command(ctx.ville, ctx.settings_file)
         ctx.dialogue.successor = Program(argv, env | {jobs.DAEMON: str(os.getpid())}, "/")

@@ -6,7 +6,7 @@ from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.actions.dialogue import Program
 from tomville.apps.telegram import health, pairing, switches
-from tomville.base import background, environment
+from tomville.base import background
 from tomville.base.errors import Problem
 from tomville.base.text import aligned
 
@@ -81,10 +81,7 @@ def run(ctx: Context) -> State:
     state = health.report(ctx)
     if not ctx.dry_run:
         background.stop_keeper(ctx.ville)
-        env = environment.without_identity() | {"TOMVILLE_CONFIG": str(ctx.settings_file)}
-        env.pop("TMUX_PANE", None)
-        argv = [*background.python_argv(), "-m", "tomville.keeper", str(ctx.ville.root)]
-        ctx.dialogue.successor = Program(argv, env, "/")
+        ctx.dialogue.successor = Program(*background.keeper_command(ctx.ville, ctx.settings_file), "/")
     return state
 
 
