@@ -14,7 +14,7 @@ from tomville.store.opening import migrate
 Line = dict[str, Any]
 
 # A ville in which nothing was ever done may still have rows in these.
-_INCIDENTAL = ("journal", "cursors", "troubles", "agents", "sqlite_sequence")
+_INCIDENTAL = ("journal", "cursors", "troubles", "agents", "mirrors", "sqlite_sequence")
 
 
 def lines_of(store: Store, migrations: Sequence[str]) -> Iterator[Line]:

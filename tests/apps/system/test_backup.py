@@ -8,6 +8,7 @@ import pytest
 
 from tests.cli.running import data, refusal, tmv, write_ville
 from tomville.actions import registry
+from tomville.base import background
 from tomville.base.paths import find_ville
 from tomville.store import backup
 from tomville.store.opening import open_store
@@ -21,8 +22,9 @@ def dump():
 
 
 @pytest.fixture
-def saved():
+def saved(monkeypatch):
     """A backup of a ville that has since lost its store, and what that store held."""
+    monkeypatch.setattr(background, "start_keeper", lambda *_: None)
     write_ville()
     for title in ("One \u202e 界", "Two"):
         data("task", "new", title)
@@ -31,7 +33,6 @@ def saved():
     data("send", "ann", "Hello")
     data("doc", "new", "notes/plan.md", "--title", "Plan")
     data("calendar", "create", "ann", "Standup", "2099-03-02T09:00:00Z")
-    data("keeper", "stop")
     with closing(sqlite3.connect(STATE / "ville.db")) as store, store:
         store.execute("UPDATE messages SET text = ?, via = ?", ("\x85\u202e\x00", b"\xff\x00"))
     lines, before = tmv("export").out, dump()
@@ -99,3 +100,22 @@ def test_only_the_owner_may_back_up_or_restore():
     write_ville()
     for command in (["export"], ["import", "-"]):
         assert refusal(*command, "--as", "boss")["code"] == "not_allowed"
+
+
+def test_the_schedule_runs_after_an_import_whether_it_is_refused_or_not(sandbox):
+    write_ville()
+    sandbox.tmv("calendar", "create", "ann", "Standup", "2099-03-02T09:00:00Z")
+    lines = sandbox.tmv("export").stdout
+    assert "has events already" in sandbox.tmv("import", "-", stdin=lines, check=False).stderr
+    assert background.keeper_runs(find_ville())
+    sandbox.tmv("keeper", "stop")
+    shutil.rmtree(STATE)
+    sandbox.tmv("import", "-", stdin=lines)
+    assert background.keeper_runs(find_ville())
+
+
+def test_a_ville_that_has_only_looked_at_its_empty_board_is_empty(saved):
+    data("config", "set", "board.source", "tasks-md")
+    assert data("task", "list") == []
+    data("import", "-", stdin=saved[0])
+    assert {task["id"] for task in data("task", "list")} == {"T1", "T2"}

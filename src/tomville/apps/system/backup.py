@@ -3,13 +3,14 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 from tomville.actions import registry
 from tomville.actions.context import Context
 from tomville.actions.declare import action
+from tomville.apps.calendar import due
 from tomville.base import background
 from tomville.base.errors import Problem
 from tomville.base.text import counted
@@ -39,9 +40,23 @@ def restore(ctx: Context, file: Annotated[str, "What `tmv export` printed; - for
     """
     if background.has_viewer(ctx.ville) or ctx.store.row("SELECT 1 FROM agents WHERE presence = 'running'"):
         raise Problem("running", "Agents or an office are running here. Stop them first: tmv down --agents")
-    if not ctx.dry_run:
-        # It follows the journal from a place that is about to mean something else.
-        background.stop_keeper(ctx.ville)
-    with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).expanduser().open("rb") as lines:
+    with (
+        nullcontext(sys.stdin.buffer) if file == "-" else Path(file).expanduser().open("rb") as lines,
+        _keeper_away(ctx),
+    ):
         name = "stdin" if file == "-" else file
-        return {"rows": backup.restore(ctx.store, registry.migrations(), lines, name, keep=not ctx.dry_run)}
+        rows = backup.restore(ctx.store, registry.migrations(), lines, name, keep=not ctx.dry_run)
+    if due.soonest(ctx) is not None:
+        ctx.start_keeper()
+    return {"rows": rows}
+
+
+@contextmanager
+def _keeper_away(ctx: Context) -> Iterator[None]:
+    """It follows the journal from a place that is about to mean something else."""
+    with ExitStack() as afterwards:
+        if not ctx.dry_run and background.keeper_runs(ctx.ville):
+            background.stop_keeper(ctx.ville)
+            # After a refusal too, or the schedule and the phone would fall silent.
+            afterwards.callback(ctx.start_keeper)
+        yield
