@@ -55,3 +55,21 @@ def test_a_broken_soul_grants_nothing_but_leaves_messages_help_and_status_workin
     assert tmv("--help", "--as", "ann").code == 0
     assert ["SOUL.md" in error for error in data("status")["errors"]] == [True]
     assert tmv("doctor").code == 1
+
+
+def test_a_watch_does_not_wake_an_agent_for_an_app_that_it_lacks():
+    data("create", "bob", "--apps", "tasks")
+    watch = ("watch", "--timeout", "0", "--as")
+    for name in ("ann", "bob"):
+        tmv(*watch, name)
+    data("doc", "new", "notes/plan.md", "--title", "Plan")
+    data("task", "new", "Paint")
+    heard = {name: re.findall("plan.md|Paint", tmv(*watch, name).out) for name in ("ann", "bob")}
+    assert heard == {"ann": ["plan.md"], "bob": ["Paint"]}
+
+
+def test_a_soul_narrows_an_agent_that_is_not_in_the_settings_too(monkeypatch):
+    Path(".tomville/agents/ann").rename(".tomville/agents/guest")
+    monkeypatch.setenv("TOMVILLE_AGENT", "guest")
+    assert refusal("task", "list")["code"] == "app_off"
+    assert data("brief")["apps"] == ["docs"]

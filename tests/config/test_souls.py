@@ -60,6 +60,9 @@ def read(content):
         CLEAN.replace(" [tasks, docs]", "\n  - Tasks\n  - docs"),
         CLEAN.replace(" [tasks, docs]", "\n  tasks: true\n  docs: true"),
         CLEAN.replace("role: ", "role:\xa0"),
+        CLEAN.replace("apps: [tasks, docs]", "app: tasks; and docs"),
+        CLEAN.replace("---", "-----", 2),
+        CLEAN.replace("---", "\u2014", 2),
         as_markdown(MEANT),
     ],
 )
@@ -74,6 +77,7 @@ def test_a_soul_reads_as_people_type_it_and_the_same_from_memory(typed):
         ("Only words.", Soul(text="Only words.")),
         ("---\n---\nWords", Soul(text="Words")),
         ("---\napps:\ntitle: ~\n---", Soul()),
+        ("---\napps: all\n---", Soul()),
         ("---\napps: []\n---", Soul(apps=[])),
         ("---\nvoice: {pitch: [low]}\n---", Soul(unknown_keys=("voice",))),
     ],
@@ -95,11 +99,13 @@ def test_everything_may_be_left_out(typed, soul):
         ("---\nname:Ann\n---", "with that space"),
         ("---\nname: Ann\n", "has no end"),
         ("apps: [docs]\n---\n", "starts with a field"),
+        (f"# Ann\n\n{CLEAN}", "stands above its fields"),
+        (f"```markdown\n{CLEAN}```", "stands above its fields"),
         ("x" * 40_000, "32 KiB"),
         ("---\napps: " + "[" * 20_000 + "\n---", "not valid YAML"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_broken_soul_names_its_file_and_the_cause(typed, cause):
     with pytest.raises(Problem, match=r"SOUL\.md") as refusal:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from tomville.actions.context import Context
 from tomville.base.errors import Problem
+from tomville.base.names import is_name
 
 # Each command word that can be turned off, and its app.
 APP_OF = {"task": "tasks", "board": "tasks", "doc": "docs"} | {
@@ -17,7 +18,8 @@ def apps_of_ville(ctx: Context) -> list[str]:
 
 
 def apps_of(ctx: Context, name: str) -> list[str]:
-    if name not in ctx.settings.agents:
+    # A guest is told its soul too, if it has one.
+    if name == ctx.owner or not is_name(name):
         return apps_of_ville(ctx)
     from tomville.config.souls import read_soul
 

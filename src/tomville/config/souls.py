@@ -21,8 +21,13 @@ _SPELLINGS = {
     "titleshort": "title_short",
     "sortorder": "sort_order",
     "reportsto": "reports_to",
+    "app": "apps",
 }
 _APP_SPELLINGS = {"task": "tasks", "board": "tasks", "doc": "docs", "messaging": "messages"}
+_APP_SPELLINGS |= {"e-mail": "email", "skill": "skills"}
+# An editor for prose makes a long dash of `---`.
+_RULE = r"[^\S\n]*(?:-{3,}|\u2014-?)[^\S\n]*$"
+_FIELD = r"(?i:name|dna|title|role|apps)[^\S\n]*:"
 _NO = ("false", "no", "off", "0")
 
 
@@ -106,12 +111,17 @@ def as_markdown(soul: Soul) -> str:
 def _split(path: Path, content: str) -> tuple[str, str]:
     """The front matter keeps its place, so that YAML's line numbers are the file's."""
     content = clean(content)
-    opening = re.match(r"\s*---[^\S\n]*(\n|\Z)", content)
+    opening = re.match(rf"\s*+{_RULE}\n?", content, re.MULTILINE)
     if not opening:
-        if re.match(r"(?i)\s*(name|dna|title|role|apps)\s*:", content):
+        if re.match(rf"\s*{_FIELD}", content):
             raise _broken(path, "it starts with a field", "Put a line `---` above and below the fields")
+        # Read as mere text, they would leave the agent every app.
+        if re.search(rf"^{_RULE}\n{_FIELD}", content, re.MULTILINE):
+            raise _broken(path, "something stands above its fields", "Make `---` the first line")
         return "", content
-    closing = re.compile(r"^[^\S\n]*(---|\.\.\.)[^\S\n]*$", re.MULTILINE).search(content, opening.end())
+    closing = re.compile(rf"^(?:{_RULE}|[^\S\n]*\.\.\.[^\S\n]*$)", re.MULTILINE).search(
+        content, opening.end()
+    )
     if not closing or closing.start() > MOST_BYTES:
         raise _broken(path, "its front matter has no end", "Put a line `---` below the fields")
     # A no-break space, as copied from a web page, is no space to YAML.
@@ -154,13 +164,14 @@ def _fields_in(path: Path, front: str) -> dict[str, Any]:
     return fields
 
 
-def _apps_in(path: Path, given: Any) -> list[str]:
+def _apps_in(path: Path, given: Any) -> list[str] | None:
     if isinstance(given, dict):
         if any(answer.lower() in _NO for answer in given.values()):
             raise _broken(path, "`apps` lists what the agent has", "Write it like `apps: [tasks, docs]`")
         given = list(given)
-    names = re.findall(r"[^\s,]+", (given if isinstance(given, str) else ",".join(given)).lower())
-    return list(dict.fromkeys(_APP_SPELLINGS.get(name, name) for name in names if name != "none"))
+    names = re.findall(r"[^\s,;]+", (given if isinstance(given, str) else ",".join(given)).lower())
+    apps = [_APP_SPELLINGS.get(name, name) for name in names if name not in ("none", "and")]
+    return None if apps in (["all"], ["*"]) else list(dict.fromkeys(apps))
 
 
 def _broken(path: Path, cause: str, fix: str = "Correct it in an editor") -> Problem:

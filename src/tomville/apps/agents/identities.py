@@ -14,7 +14,7 @@ Identity = dict[str, Any]
 def of_team(ctx: Context, names: list[str]) -> tuple[dict[str, Identity], list[str]]:
     """By name, in their sort order; and what is wrong with the files that could not be read."""
     souls, errors = dict.fromkeys(names, Soul()), []
-    for name in filter(ctx.settings.agents.__contains__, names):
+    for name in names:
         try:
             souls[name] = read_soul(ctx.ville, name, remember=not ctx.dry_run)
         except Problem as problem:
