@@ -159,3 +159,9 @@ def test_a_dry_run_says_what_would_happen_and_changes_nothing(plan):
     rehearsed = plan.edit("more", "--append", "--dry-run", base=base)
     assert (plan.text, plan.log()) == (before, [("test", "seen")])
     assert plan.edit("more", "--append", base=base)["version"] == rehearsed["version"]
+
+
+def test_a_section_typed_with_backslash_n_for_its_line_breaks_does_not_become_one_heading(plan):
+    before = plan.text
+    assert "printf" in plan.edit("", "--section", "Beta", "--text", r"## Beta\nnew", run=tmv).err
+    assert plan.text == before

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from markdown_it import MarkdownIt
 
 from tomville.apps.docs import sections
 from tomville.base.errors import Problem
@@ -115,3 +116,17 @@ def test_every_choice_that_is_offered_picks_its_own_section_whatever_the_titles(
         lines = [f"{'#' * dice.randint(1, 4)} {title}" for title in titles]
         choices = refused("no such thing", lines)[1:]
         assert [picked(choice, lines)[0] for choice in choices] == list(range(1, len(lines) + 1)), lines
+
+
+def test_the_headings_are_those_that_a_parser_finds_in_the_whole_text():
+    pieces = (
+        *("", "", "", " ", "text", "text", "- item", "- item", "* item", "1. item", "2. item", "-", "- - -"),
+        *("# A", "## B", "  # C", "#no", "- # D", "===", "---", "  ---", "  text", "    code", "\ttext"),
+        *("```", "  ```", "- ```", "~~~", "> quote", "> # E", "<div>", "<b>", "<!--", "- end -->", "[a]: b"),
+    )
+    chance, parser = random.Random(7), MarkdownIt("commonmark").disable(["inline", "text_join"])
+    for _ in range(2000):
+        lines = chance.choices(pieces, k=12)
+        tokens = parser.parse("\n".join(lines))
+        wanted = [token.map[0] for token in tokens if token.type == "heading_open" and not token.level]
+        assert [section.start for section in sections.outline(lines)] == wanted, lines

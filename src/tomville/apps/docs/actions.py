@@ -114,6 +114,10 @@ def edit(
     """
     if replace and append:
         raise WrongUsage("Give --replace or --append, not both.")
+    if text and text.startswith("#") and "\\n" in text and "\n" not in text and not append:
+        raise WrongUsage(
+            "--text takes \\n as it is, so all of this would be one heading. Pipe it from printf instead."
+        )
     doc = Places(ctx).writable_doc(path)
     new_lines = lines.split(_from_stdin(ctx) if text is None else text)
     if new_lines and (read_as := shown.VERSION_LINE.fullmatch(new_lines[0][:_LONGEST_VERSION_LINE])):

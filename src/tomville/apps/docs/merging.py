@@ -26,6 +26,8 @@ class _Change(NamedTuple):
 
 
 def merge(base: list[str], ours: list[str], theirs: list[str]) -> Merge:
+    if theirs == base:
+        return Merge(ours, [])
     changes = [_Change(hunk, True) for hunk in hunks(base, ours)]
     changes += [_Change(hunk, False) for hunk in hunks(base, theirs)]
     merged, clashes, conflicts = [], [], 0

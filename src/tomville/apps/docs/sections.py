@@ -17,6 +17,10 @@ _MOST_LINES = 300_000
 _MOST_CHOICES = 30
 _LONGEST_TITLE = 1000
 _ON_LINE = re.compile(r"(.*)@([0-9]{1,9})", re.DOTALL)
+# Here every paragraph, quote and list item above has ended.
+_FRESH_START = re.compile(r"\n(?=#{1,6} |[-*+] \S)|(?<=\n)\n(?=\S)")
+# What can be a heading, or open or close a fence or an HTML block.
+_MAY_MATTER = re.compile(r"^ {0,3}(?:[#<]|```|~~~|[-=]+[ \t]*$)|>", re.MULTILINE)
 _FRONT_MATTER_KEY = re.compile(r"""["']?[\w. -]+["']?:(\s|$)""")
 
 
@@ -115,13 +119,25 @@ def _folded(text: str) -> str:
 def _headings(lines: list[str]) -> Iterator[tuple[int, Heading]]:
     """Those inside a quote or a list start no section."""
     skipped = _front_matter_length(lines)
-    tokens = _parser(inline=False).parse("\n".join(without_dividers(lines[skipped:])))
+    numbers, text = _worth_parsing("\n".join(without_dividers(lines[skipped:])))
+    tokens = _parser(inline=False).parse(text)
     for at, token in enumerate(tokens):
         if token.type == "heading_open" and token.level == 0 and token.map:
             level, source = int(token.tag[1]), one_line(tokens[at + 1].content, _LONGEST_TITLE)
             title = _without_markup(source)
             names = (title, source, f"{'#' * level} {source}")
-            yield skipped + token.map[0], Heading(level, title, frozenset(map(_folded, names)))
+            yield skipped + numbers[token.map[0]], Heading(level, title, frozenset(map(_folded, names)))
+
+
+def _worth_parsing(text: str) -> tuple[list[int], str]:
+    """The lines that decide the headings, with the place of each. The parser is slow, above all on lists."""
+    kept: dict[int, str] = {}
+    start = 0
+    for block in _FRESH_START.split(text):
+        own, matters = block.split("\n"), _MAY_MATTER.search(block)
+        kept.update((at, line) for at, line in enumerate(own, start) if matters or not line.strip(" \t"))
+        start += len(own)
+    return list(kept), "\n".join(kept.values())
 
 
 def _without_markup(source: str) -> str:
