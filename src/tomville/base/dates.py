@@ -128,13 +128,15 @@ def shown(seconds: float, zone_name: str) -> str:
 
 
 def _read(typed: str, zone_name: str, day_at: time, now: float) -> Reading:
-    words = typed.lower().removesuffix(" from now")
+    words = re.sub(r"(?<=[a-z])\.$", "", typed.lower()).removesuffix(" from now")
     span = 0 if words == "now" else seconds_in(re.sub(r"^(in |\+)| ago$", "", words))
     if span is not None:
         moment = in_zone(int(now - span if words.endswith(" ago") else now + span), zone_name)
         return Reading(moment, True, True, "")
     words = re.sub(r"^(\d{4})-?(\d\d)-?(\d\d)t(\d\d):?(\d\d)(?::?(\d\d))?", _spaced, words)
     words = re.sub(r"(?<=:\d\d:\d\d)[.,]\d+", "", words)
+    # As `date` prints it, the year comes last.
+    words = re.sub(r"( \d\d:\d\d:\d\d \S+)( \d{4})$", r"\2\1", words)
     words, mark = _take_zone(words)
     named = full_zone_name(mark.upper() if mark == "utc" else mark) if "/" in mark or mark == "utc" else ""
     zone_name = named or zone_name
@@ -164,7 +166,7 @@ def _take_zone(words: str) -> tuple[str, str]:
 
 def _take_time(typed: str, words: str) -> tuple[str, time | None]:
     words = re.sub(r"\b(12 )?(noon|midday)\b", "12:00", words.strip())
-    words = _with_half_of_day(words)
+    words = _with_half_of_day(typed, words)
     if "midnight" in words and words.removeprefix("at ") != "midnight":
         _refuse(typed, "the start of that day (type `00:00`)", "its end (type `23:59`)")
     words = words.replace("midnight", "00:00")
@@ -182,14 +184,15 @@ def _take_time(typed: str, words: str) -> tuple[str, time | None]:
     return words[: found.start()] + words[found.end() :], time(hour, minute, second)
 
 
-def _with_half_of_day(words: str) -> str:
+def _with_half_of_day(typed: str, words: str) -> str:
     """`tonight at 8` is `today at 8pm`. Only the morning has an hour without one being named."""
-    words = re.sub(
-        r"\bthis (?=morning|afternoon|evening)", "today ", words.replace("tonight", "this evening")
-    )
+    words = re.sub(r"\b(at )?night\b", "evening", words.replace("tonight", "this evening"))
+    words = re.sub(r"\bthis (?=morning|afternoon|evening)", "today ", words)
     if not (half := re.search(r" ?(?:in the )?\b(morning|afternoon|evening)\b", words)):
         return words
     rest, is_morning = words.replace(half[0], ""), half[1] == "morning"
+    if half[1] == "evening" and re.search(r"(?<![\d:/.-])(0?[0-4]|12)(:\d\d)? ?$|\d ?a\.?m\b", rest):
+        _refuse(typed, "early on that day", "after the midnight that ends it, which has the next day's date")
     if re.search(r"(^|at |day |tomorrow )([1-9]|1[01])(:\d\d)?$", rest):
         return rest + ("am" if is_morning else "pm")
     if re.search(r"\d:\d|[ap]m\b", rest):
@@ -210,7 +213,7 @@ def _day(typed: str, parts: list[str], at: time | None, here: datetime) -> date:
         return today + timedelta(days=_DAYS_AHEAD[words])
     if (span := seconds_in(words.removeprefix("in "))) and span % DAY_SECONDS == 0:
         return today + timedelta(seconds=span)
-    if months := re.fullmatch(r"in (\d+|a) (month|year)s?", words):
+    if months := re.fullmatch(r"in (\d+|a) (month|year)s?", re.sub("^next ", "in a ", words)):
         from dateutil.relativedelta import relativedelta
 
         count = 1 if months[1] == "a" else int(months[1])
@@ -238,6 +241,9 @@ def _dates(words: str, today: date) -> list[date]:
     """Each way to read a date. Only dots say by themselves that the day comes first."""
     with suppress(ValueError):
         return [date.fromisoformat(words)]
+    if nth := re.fullmatch(r"([1-9]|[12]\d|3[01])(st|nd|rd|th)", words):
+        coming = (today + timedelta(days=ahead) for ahead in range(62))
+        return [next(day for day in coming if day.day == int(nth[1]))]
     from dateutil.parser import parse
 
     # Anything else, dateutil would take for a time or a zone.
@@ -248,8 +254,10 @@ def _dates(words: str, today: date) -> list[date]:
         raise ValueError(words)
     is_year_first, is_dotted = re.match(r"\d{4}", words), re.match(r"\d\d?\.\d\d?\.", words)
     words = words.rstrip(".").replace(".", "/") if is_dotted else words
+    # Told that the month comes first, dateutil takes the 25 of `25/12` for a year.
+    is_day_first = is_dotted or re.fullmatch(r"(1[3-9]|[23]\d)[/-]\d\d?", words)
     days = set()
-    for day_first in (False,) if is_year_first else (True,) if is_dotted else (True, False):
+    for day_first in (False,) if is_year_first else (True,) if is_day_first else (True, False):
         # What differs between two defaults was not typed. Both years are leap years.
         one, other = (
             parse(words, default=default, dayfirst=day_first, ignoretz=True)

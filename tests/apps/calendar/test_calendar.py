@@ -55,6 +55,11 @@ def test_what_agents_may_run_unasked_only_reads():
         ("other friday", "FREQ=WEEKLY;INTERVAL=2;BYDAY=FR"),
         ("3 months, 4 times", "FREQ=MONTHLY;INTERVAL=3;COUNT=4"),
         ("last friday of the month", "FREQ=MONTHLY;BYDAY=-1FR"),
+        ("monthly on the 2nd Tuesday", "FREQ=MONTHLY;BYDAY=2TU"),
+        ("every month on the 15th", "FREQ=MONTHLY;BYMONTHDAY=15"),
+        ("the 1st of each month", "FREQ=MONTHLY;BYMONTHDAY=1"),
+        ("last day of every month", "FREQ=MONTHLY;BYMONTHDAY=-1"),
+        ("every half hour", "FREQ=MINUTELY;INTERVAL=30"),
         ("rrule:bymonthday=1,15;freq=monthly", "FREQ=MONTHLY;BYMONTHDAY=1,15"),
     ],
 )

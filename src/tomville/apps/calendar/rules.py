@@ -31,9 +31,13 @@ _NAMED = {
     **dict.fromkeys(("fortnight", "fortnightly"), "FREQ=WEEKLY;INTERVAL=2"),
     **dict.fromkeys(("quarter", "quarterly"), "FREQ=MONTHLY;INTERVAL=3"),
     "annually": "FREQ=YEARLY",
+    "half hour": "FREQ=MINUTELY;INTERVAL=30",
+    "first day of the month": "FREQ=MONTHLY;BYMONTHDAY=1",
     "last day of the month": "FREQ=MONTHLY;BYMONTHDAY=-1",
 }
 _PLACES = {"first": "1", "second": "2", "third": "3", "fourth": "4", "last": "-1"}
+_PLACES |= {"1st": "1", "2nd": "2", "3rd": "3", "4th": "4"}
+_ENDINGS = {"1": "st", "21": "st", "31": "st", "2": "nd", "22": "nd", "3": "rd", "23": "rd"}
 
 _DAY = "|".join(DAYS)
 _ANYWHERE = ("FREQ", "INTERVAL", "COUNT", "WKST")
@@ -133,6 +137,9 @@ def described(rule: str) -> str:
     words = _UNITS[frequency] if interval == 1 else counted(interval, _UNITS[frequency])
     parts.pop("WKST", "")
     days = parts.pop("BYDAY", "")
+    if words == "month" and not days and re.fullmatch(r"-1|\d+", parts.get("BYMONTHDAY", "")):
+        date = parts.pop("BYMONTHDAY")
+        words = "last day of the month" if date == "-1" else f"month on the {date}{_ENDINGS.get(date, 'th')}"
     place = next((word for word, number in _PLACES.items() if number == days[:-2]), "")
     if parts or (days and frequency != "WEEKLY" and not (place and words == "month")):
         return rule
@@ -151,9 +158,13 @@ def _spoken(typed: str, words: str) -> str:
         raise WrongUsage(
             f"`{typed}` can mean every `2 {unit}s` or twice a {unit}. Type the span or the days."
         )
+    words = re.sub(r"^month(?:ly)? on (?:the )?(.+)", r"\1 of the month", words)
+    words = re.sub(r" of (each|every) month$", " of the month", words.removeprefix("the "))
     if words in _NAMED:
         return _NAMED[words]
-    if nth := re.fullmatch(rf"({'|'.join(_PLACES)}) (\w+) of (?:the|each|every) month", words):
+    if date := re.fullmatch(r"(\d\d?)(?:st|nd|rd|th)?(?: day)? of the month", words):
+        return f"FREQ=MONTHLY;BYMONTHDAY={int(date[1])}"
+    if nth := re.fullmatch(rf"({'|'.join(_PLACES)}) (\w+) of the month", words):
         return f"FREQ=MONTHLY;BYDAY={_PLACES[nth[1]]}{day}" if (day := _days(nth[2])) else ""
     if words.startswith("other "):
         rest = words.removeprefix("other ")

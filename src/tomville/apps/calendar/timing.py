@@ -156,7 +156,8 @@ def require_occurrence(timing: Timing) -> Timing:
 
 
 def described(timing: Timing) -> str:
-    until = "" if timing.until is None else f" until {dates.in_zone(timing.until, timing.zone):%Y-%m-%d}"
+    form = "%Y-%m-%d %H:%M" if rules.interval_seconds(timing.rule) else "%Y-%m-%d"
+    until = "" if timing.until is None else f" until {dates.in_zone(timing.until, timing.zone):{form}}"
     return rules.described(timing.rule) + until
 
 
@@ -167,6 +168,9 @@ def every_of(timing: Timing) -> str | None:
 
 def remark_on(timing: Timing) -> str:
     """What its maker may not expect."""
-    if timing.rule.startswith("FREQ=MONTHLY") and "BY" not in timing.rule and timing.start.day > 28:
+    if (
+        re.fullmatch(r"FREQ=MONTHLY(;(INTERVAL|COUNT|BYMONTHDAY)=\d+)*", timing.rule)
+        and timing.start.day > 28
+    ):
         return f"A month with no day {timing.start.day} is passed over. `last day of the month` never is."
     return ""
