@@ -76,6 +76,7 @@ def test_create_adds_only_the_half_that_is_missing():
     write_ville()
     write_soul("cy", "title: Mine")
     assert "tmv create cy" in tmv("doctor").out
+    assert "tmv create cy" in refusal("run", "cy")["message"]
     data("create", "cy")
     data("create", "bob", "--title", "Builder")
     assert [(chart()[name]["job_title"], chart()[name]["kind"]) for name in ("cy", "bob")] == [
@@ -99,6 +100,15 @@ def test_remove_frees_its_cards_and_keeps_all_that_it_made(sandbox):
     assert "planner" not in Path(".tomville/ville.toml").read_text() + Path("AGENTS.md").read_text()
     assert [message["text"] for message in data("inbox")] == ["Goodbye"]
     assert refusal("remove", "planner")["code"] == "unknown_agent"
+
+
+def test_remove_cancels_the_scheduled_messages_from_it_and_to_it():
+    write_ville()
+    for sender, recipient in (("ann", "boss"), ("boss", "ann"), ("boss", "bob")):
+        data("send", recipient, "Any news?", "--every", "1h", "--as", sender)
+    assert "cancelled: S1, S2" in tmv("remove", "ann", "--dry-run").out
+    assert data("remove", "ann")["cancelled"] == ["S1", "S2"]
+    assert [message["id"] for message in data("scheduled", "list")] == ["S3"]
 
 
 def test_the_startup_is_five_roles_under_a_pm_who_may_all_write_to_one_another(sandbox):

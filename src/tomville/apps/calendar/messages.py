@@ -60,6 +60,11 @@ def waiting(ctx: Context, count: int) -> list[Scheduled]:
     return [as_scheduled(ctx, row) for row in ctx.store.rows(query, ctx.by_owner, ctx.caller, count)]
 
 
+def ids_involving(ctx: Context, agent: str) -> list[str]:
+    query = "SELECT number FROM scheduled_messages WHERE ? IN (sender, recipient) ORDER BY number"
+    return [f"S{number}" for (number,) in ctx.store.rows(query, agent)]
+
+
 def cancel(ctx: Context, message_id: str) -> Scheduled:
     with ctx.store.transaction():
         row = find(ctx, message_id)

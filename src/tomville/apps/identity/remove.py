@@ -7,6 +7,7 @@ from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.apps.agents import departures, presence
+from tomville.apps.calendar import messages
 from tomville.apps.tasks import board, claims
 from tomville.apps.team import rule_files, rules, worktrees
 from tomville.base import clock
@@ -23,6 +24,8 @@ Removed = dict[str, Any]
 def _removed_text(removed: Removed) -> str:
     remarks = [
         f"its cards are free again: {', '.join(removed['released'])}" if removed["released"] else "",
+        f"its scheduled messages are cancelled: {', '.join(removed['cancelled'])}"
+        * bool(removed["cancelled"]),
         f"its soul is now in {removed['soul']}" if removed["soul"] else "",
         removed["worktree"],
     ]
@@ -33,8 +36,8 @@ def _removed_text(removed: Removed) -> str:
 def remove(ctx: Context, name: Annotated[str, "An agent that is not running"]) -> Removed:
     """Take an agent off the team.
 
-    Its cards in Todo and Doing become free. Its worktree, branch and messages stay, and its SOUL.md moves to
-    your private folder.
+    Its cards in Todo and Doing become free, and messages scheduled by it or for it are cancelled. Its
+    worktree, branch and messages stay, and its SOUL.md moves to your private folder.
     """
     callers.check_member(ctx, name)
     if not ctx.dry_run:
@@ -45,12 +48,15 @@ def remove(ctx: Context, name: Annotated[str, "An agent that is not running"]) -
     kept = ctx.ville.private / "removed" / f"{name}-{clock.stamp().replace(':', '')}"
     has_soul = folder.exists() and ctx.ville.holds(folder.parent)
     cards = board.most_urgent(ctx.store, ("doing", "todo"), LARGEST_INTEGER, name)
+    scheduled = messages.ids_involving(ctx, name)
     if not ctx.dry_run:
         _forget_settings(ctx, name)
         with ctx.store.transaction():
             presence.leave(ctx, name, "stopped")
             for card in cards:
                 claims.release(ctx, board.numbered(ctx.store, card["number"]))
+            for message_id in messages.ids_involving(ctx, name):
+                messages.cancel(ctx, message_id)
         shutil.rmtree(seats.folder_of(ctx.ville, name), ignore_errors=True)
         if has_soul:
             kept.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -59,6 +65,7 @@ def remove(ctx: Context, name: Annotated[str, "An agent that is not running"]) -
     return {
         "name": name,
         "released": [card["id"] for card in cards],
+        "cancelled": scheduled,
         "soul": str(kept) if has_soul else "",
         "worktree": worktrees.work_left(ctx.ville, name),
     }

@@ -1,5 +1,6 @@
 """`tmv brief` as text."""
 
+import time
 from typing import Any
 
 from tomville.base import clock
@@ -21,13 +22,16 @@ def brief_text(brief: dict[str, Any]) -> str:
     if left_out := brief["team_size"] - len(mates):
         mates.append(f"and {left_out} more: tmv org-chart")
     lines.append(f"Team: {', '.join(mates) or 'nobody else'}")
-    events = [
-        f"{clock.local(event['next'])} {event['id']} {event['title']}" for event in brief.get("events", [])
-    ]
+    events = [f"{_when(event['next'])} {event['id']} {event['title']}" for event in brief.get("events", [])]
     docs = [f"{doc['path']} by {doc['by']}, {clock.age(doc['time'])} ago" for doc in brief.get("docs", [])]
     for heading, entries in (("Coming up:", events), ("Changed docs:", docs)):
         lines += [heading, *(f"  {entry}" for entry in entries)] if entries else []
     return "\n".join(lines)
+
+
+def _when(stamp: str) -> str:
+    """With its zone, which is this machine's and may not be the event's."""
+    return f"{clock.local(stamp)} {time.localtime(clock.seconds_of(stamp)).tm_zone}"
 
 
 def _task_lines(brief: dict[str, Any]) -> list[str]:

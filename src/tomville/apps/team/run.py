@@ -11,7 +11,9 @@ from tomville.actions.declare import action
 from tomville.apps.agents import arrivals, departures, presence, roster, whereabouts
 from tomville.apps.team import launching, plan, worktrees
 from tomville.base.errors import Problem
+from tomville.base.names import is_name
 from tomville.base.processes import identify
+from tomville.config.souls import soul_file
 from tomville.hosts import seats
 from tomville.hosts.panes import current_pane
 from tomville.runtimes import commands
@@ -45,6 +47,10 @@ def run(
     resume: Annotated[bool, "Go on with its last conversation"] = False,
 ) -> Started:
     """Run one agent of the ville in this terminal."""
+    if name not in callers.members(ctx) and is_name(name) and soul_file(ctx.ville, name).exists():
+        raise Problem(
+            "unknown_agent", f"{name} has a soul but is not in ville.toml. Add it: tmv create {name}"
+        )
     callers.check_member(ctx, name)
     seat = seats.load(ctx.ville, name)
     kind = (
