@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -33,6 +34,9 @@ def _buttons(message: Message) -> list[dict[str, str]]:
     return [button for row in message["reply_markup"]["inline_keyboard"] for button in row]
 
 
+_READING_SECONDS = 0.2
+
+
 class Phone:
     def __init__(self, api: FakeBotApi, user: int = OWNER, group: int | None = None) -> None:
         self.api = api
@@ -60,7 +64,10 @@ class Phone:
                     return message
             return self.transcript()
 
-        return wait_for(found, timeout, f"{texts} on the phone", until=lambda it: isinstance(it, dict))
+        message = wait_for(found, timeout, f"{texts} on the phone", until=lambda it: isinstance(it, dict))
+        # Nobody answers before the bot has even heard that its message went out.
+        time.sleep(_READING_SECONDS)
+        return message
 
     def send(
         self, text: str | None, reply_to: Message | None = None, kind: str = "message"
