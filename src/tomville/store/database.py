@@ -27,7 +27,10 @@ class Store:
         self._version = None
         try:
             self._connection = sqlite3.connect(
-                ":memory:" if in_memory else path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
+                ":memory:" if in_memory else path,
+                timeout=BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
             )
         except sqlite3.Error as error:
             raise self._explained(error) from error
