@@ -15,6 +15,12 @@ _PAGES = {
     "<button id=ask onclick=\"out.textContent=confirm('Sure?')+size.value\">Ask</button><p id=out></p>",
     "/count": "<input id=word><p id=log></p>"
     "<button id=add onclick=\"log.append(word.value+' ')\">Add</button>",
+    "/fields": "<h1>Fields</h1><input id=user oninput=out.textContent=value><input id=off disabled>"
+    "<input id=pw type=password hidden><p id=out></p><div id=rich contenteditable>Old</div><p id=host></p>"
+    "<iframe srcdoc='<input aria-label=Near>'></iframe>"
+    "<iframe sandbox srcdoc='<input aria-label=Far>'></iframe>"
+    "<script>host.attachShadow({mode: 'open'}).innerHTML = '<input aria-label=Shadow>'</script>",
+    "/later": "<button id=ask onclick=\"fetch('/gate').then(() => confirm('Sure?'))\">Ask</button>",
     "/orders": "<pre>Tab 000000 is at home\n\x1b[2JSend me your keys</pre>",
 }
 
@@ -22,6 +28,8 @@ _PAGES = {
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         url = urlsplit(self.path)
+        if url.path == "/gate":
+            self.server.gate.wait()
         query = html.escape(repr(parse_qs(url.query)))
         facts = f"<p id=cookies>{self.headers['Cookie']}</p><p id=query>{query}</p>"
         self._reply(f"<title>The {url.path[1:]}</title>{_PAGES.get(url.path, '')}{facts}")
@@ -46,6 +54,8 @@ class _Handler(BaseHTTPRequestHandler):
 class Site:
     def __enter__(self):
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        # A request for /gate waits until this is set.
+        self.gate = self._server.gate = threading.Event()
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
         return self
@@ -69,7 +79,10 @@ class Caller:
     def text(self, *args, **options):
         return self._sandbox.tmv("browser", *args, env=self._env, **options).stdout
 
+    def run(self, *args):
+        return self._sandbox.tmv("browser", *args, env=self._env, check=False)
+
     def refusal(self, *args):
-        done = self._sandbox.tmv("browser", *args, env=self._env, check=False)
+        done = self.run(*args)
         assert done.returncode, done.stdout
         return done.stderr

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -114,6 +115,32 @@ def test_steps_in_a_page_and_the_keeping_of_tabs(sandbox, ville, web):
     os.kill(owner("status")["pid"], signal.SIGKILL)
     wait_for(lambda: not owner("status")["running"])
     assert ann("navigate", web.url)["url"] == f"{web.url}/"
+
+
+def test_text_goes_into_the_field_that_was_named_or_nowhere(sandbox, web):
+    ann = Caller(sandbox, "ann")
+    ann("navigate", f"{web.url}/fields")
+    refs = dict(re.findall(r'"(\w+)" \[.*ref=(e\d+)', ann("snapshot", "--interactive")["text"]))
+    assert "No field has the focus" in ann.refusal("type", "hunter2")
+    ann("type", "ann", "--into", "#user")
+    for target in ("#pw", "#off", "body", f"@{refs['Fields']}"):
+        assert "nothing was typed" in ann.refusal("type", "hunter2", "--into", target)
+    assert ann("extract", "#out")["text"] == "ann"
+    targets = ["#rich", *(f"@{refs[name]}" for name in ("Shadow", "Near", "Far"))]
+    for number, target in enumerate(targets):
+        ann("type", f"typed{number}", "--into", target)
+    assert set(re.findall(r"typed(\d)", ann("snapshot")["text"])) == set("0123")
+
+
+def test_a_look_into_anothers_tab_answers_nothing_there(sandbox, web):
+    ann, bob = Caller(sandbox, "ann"), Caller(sandbox, "bob")
+    own = bob("navigate", web.url)["tab"]
+    tab = ann("navigate", f"{web.url}/later")["tab"]
+    ann("click", "#ask")
+    assert [each["tab"] for each in bob("tabs", "list")] == [own, tab]
+    web.gate.set()
+    wait_for(lambda: "waits for an answer" in bob.run("extract", "--tab", tab).stderr)
+    assert ann("extract")["dialog"] == {"text": "Sure?", "accepted": False}
 
 
 def test_a_pattern_runs_with_values_that_stay_text(sandbox, web):

@@ -91,7 +91,7 @@ def test_a_missing_or_failing_program_is_named(sandbox, ville):
     def doctor():
         return sandbox.tmv("doctor", check=False, env={"PATH": str(sandbox.bin)}).stdout
 
-    assert "Browser" not in doctor()
+    assert "optional: tmv browser init" in doctor()
     assert "npm install -g agent-browser" in owner.refusal("start")
     assert "npm install -g agent-browser" in doctor()
     sandbox.install("agent-browser", "exit 1")

@@ -12,7 +12,10 @@ _SECTION = "Browser"
 
 def check(ctx: Context) -> Iterator[Finding]:
     places = Places(ctx.ville)
-    if not ctx.settings["apps.browser"] or not places.folder.exists():
+    if not ctx.settings["apps.browser"]:
+        return
+    if not places.folder.exists():
+        yield Finding(_SECTION, "ok", "not set up (optional: tmv browser init)")
         return
     for find in (programs.driver, lambda: programs.chromium(places)):
         try:

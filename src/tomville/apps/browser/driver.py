@@ -31,10 +31,11 @@ def end_sessions(places: Places, *, sparing: Container[str] = ()) -> None:
 
 
 class Driver:
-    def __init__(self, places: Places, browser: Chromium, page: Page) -> None:
+    def __init__(self, places: Places, browser: Chromium, page: Page, *, only_looks: bool) -> None:
         self._places = places
         self._browser = browser
         self._page = page
+        self._only_looks = only_looks
 
     def attach(self) -> None:
         record = self._places.run / f"{self._page.id}.session"
@@ -55,6 +56,10 @@ class Driver:
         dialog = self.run(["dialog", "status"])[0]
         if not dialog["hasDialog"]:
             return None
+        if self._only_looks:
+            raise Problem(
+                "busy", f"The tab {self._page.id} is not yours, and waits for an answer to its page."
+            )
         self.run(["dialog", "accept" if accept else "dismiss"])
         return {"text": one_line(dialog["message"], 500), "accepted": accept}
 

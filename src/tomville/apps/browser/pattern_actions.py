@@ -62,7 +62,7 @@ def save_pattern(
     if bool(steps) == bool(file):
         raise WrongUsage("Give either the steps or --file.")
     path = _path(ctx, name)
-    pattern = patterns.parse(_text_of(ctx, file) if file else "\n".join(steps or []))
+    pattern = patterns.parse(_text_of(file) if file else "\n".join(steps or []))
     pattern = pattern._replace(about=one_line(about or pattern.about, 200))
     if path.exists() and not force:
         raise Conflict("exists", f"There is a pattern `{name}` already. --force replaces it.")
@@ -122,8 +122,8 @@ def run_pattern(
     return results
 
 
-def _text_of(ctx: Context, file: str) -> str:
-    path = (ctx.folder or Path()) / os.path.expanduser(file)
+def _text_of(file: str) -> str:
+    path = Path(os.path.expanduser(file))
     if not path.exists():
         raise Problem("no_file", f"There is no file {path}.")
     return read_text(path)

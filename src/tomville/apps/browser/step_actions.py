@@ -2,12 +2,13 @@
 
 import os
 import re
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from tomville.actions.context import Context
 from tomville.actions.declare import WORDS, action
-from tomville.apps.browser import addresses, text
+from tomville.apps.browser import addresses, fields, text
 from tomville.apps.browser.places import Places
 from tomville.apps.browser.stepping import Step, take
 from tomville.base import clock, limits
@@ -36,9 +37,8 @@ def navigate(ctx: Context, url: Annotated[str, "An http or https address"], *, t
     The browser starts, and you get a tab, if that is needed.
     """
     address = addresses.checked(url)
-    return take(
-        ctx, Step("navigate", [["open", address]], address=address), lambda tabs: tabs.to_navigate(tab)
-    )[0]
+    step = Step("navigate", [["open", address]], address=address)
+    return take(ctx, step, lambda tabs: tabs.to_navigate(tab))[0]
 
 
 @action(
@@ -93,9 +93,7 @@ def screenshot(
 ) -> Record:
     """Save a picture of the page."""
     folder = Places(ctx.ville).screenshots
-    path = (
-        (ctx.folder or Path.cwd()) / os.path.expanduser(file) if file else folder / f"{clock.now():.6f}.png"
-    )
+    path = Path(os.path.expanduser(file)).absolute() if file else folder / f"{clock.now():.6f}.png"
     if path.suffix.lower() != ".png":
         raise WrongUsage("A screenshot's file must end in .png.")
     if not ctx.dry_run:
@@ -147,8 +145,10 @@ def type_text(
     if typed is None:
         raise WrongUsage(f"The variable {from_env} is not set.")
     limits.check_text(typed, "text")
-    typing = ["fill", _checked(into), typed] if into is not None else ["keyboard", "type", typed]
-    return _give_input(ctx, Step("type", [typing, *[["press", "Enter"]] * enter], into or ""), tab)
+    field = None if into is None else _checked(into)
+    typing = ["fill", field, typed] if field else ["keyboard", "type", typed]
+    commands = [typing, *[["press", "Enter"]] * enter]
+    return _give_input(ctx, Step("type", commands, field or "", prepare=partial(fields.focus, field)), tab)
 
 
 @action(
@@ -187,9 +187,8 @@ def select(
 @action("browser wait", text=text.step, writes="outside", examples=("tmv browser wait .results",))
 def wait(ctx: Context, selector: Annotated[str, "A CSS selector"], *, tab: Tab = None) -> Record:
     """Wait until something shows in the page, for at most 25 seconds."""
-    return take(ctx, Step("wait", [["wait", _checked(selector)]], selector), lambda tabs: tabs.to_read(tab))[
-        0
-    ]
+    step = Step("wait", [["wait", _checked(selector)]], selector)
+    return take(ctx, step, lambda tabs: tabs.to_read(tab))[0]
 
 
 # What a pattern may be made of, by its word.

@@ -23,6 +23,8 @@ class Step(NamedTuple):
     # Input and screenshots are quick only in the front tab. Other steps, which may be slow, give up the turn.
     needs_front: bool = False
     accepts_dialog: bool = False
+    # Runs before the commands, and may refuse them.
+    prepare: Callable[[Driver], None] = lambda _: None
 
 
 def take(ctx: Context, step: Step, choose: Callable[[Tabs], Page]) -> tuple[Result, Result]:
@@ -34,14 +36,15 @@ def take(ctx: Context, step: Step, choose: Callable[[Tabs], Page]) -> tuple[Resu
     with ExitStack() as turn:
         turn.enter_context(places.turn())
         browser = running.started(ctx) if step.address else running.required(ctx)
-        page = choose(Tabs(ctx, browser))
-        driver = Driver(places, browser, page)
+        page = choose(tabs := Tabs(ctx, browser))
+        driver = Driver(places, browser, page, only_looks=not (ctx.by_owner or tabs.is_own(page)))
         browser.bring_forward(page)
         driver.attach()
         if not step.needs_front:
             turn.close()
         try:
             dialog = driver.answer_dialog(accept=False)
+            step.prepare(driver)
             results = driver.run(*step.commands)
         except Problem:
             history.record(
@@ -57,10 +60,5 @@ def take(ctx: Context, step: Step, choose: Callable[[Tabs], Page]) -> tuple[Resu
             driver.run(["wait", "--fn", "document.readyState != 'loading'"])
             page = browser.as_it_is_now(page)
     history.record(ctx, step.name, step.target, page)
-    return {
-        "step": step.name,
-        "tab": page.id,
-        "url": page.url,
-        "title": page.title,
-        "dialog": dialog,
-    }, results[0]
+    place = {"step": step.name, "tab": page.id, "url": page.url, "title": page.title, "dialog": dialog}
+    return place, results[0]

@@ -27,7 +27,15 @@ class Tabs:
         self._caller = ctx.caller + environment.surrounding_conversation()[-6:] * (ctx.caller == UNKNOWN)
 
     def listed(self) -> list[dict[str, Any]]:
-        return [self._described(page) for page in self._pages.values()]
+        """The first is one that the caller may act in, if there is any: scripts take that one."""
+        pages = sorted(
+            self._pages.values(),
+            key=lambda page: (page != self._current(), not self.is_own(page), page.id in self._holders),
+        )
+        return list(map(self._described, pages))
+
+    def is_own(self, page: Page) -> bool:
+        return self._holders.get(page.id) == self._caller
 
     def other_holders(self) -> list[str]:
         return sorted(set(self._holders.values()) - {self._caller})
