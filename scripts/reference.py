@@ -1,4 +1,4 @@
-"""Writes docs/commands.md and the table in docs/settings.md from the declarations.
+"""Writes docs/commands.md, the table in docs/settings.md and Tomville's own skill from the declarations.
 
 Run it with the checkout's Python: `.venv/bin/python scripts/reference.py`.
 """
@@ -8,6 +8,7 @@ from pathlib import Path
 from tomville.actions import registry
 from tomville.actions.declare import Action
 from tomville.actions.schema import usage_of
+from tomville.apps.skills import own
 from tomville.cli import help
 from tomville.cli.options import GLOBAL, OFFICE
 from tomville.config.declared import SETTINGS, Setting
@@ -23,7 +24,7 @@ def pages() -> dict[Path, str]:
     return {
         page: f"{page.read_text('utf-8').partition(MARKER)[0]}{MARKER}\n\n{text}\n"
         for page, text in generated.items()
-    }
+    } | {own.SHIPPED: own.text()}
 
 
 def _commands() -> str:

@@ -38,6 +38,8 @@ def test_the_real_program_installs_from_a_folder_and_the_list_shows_it(sandbox, 
     output = sandbox.tmv("skills", "install", "../shelf", "--skill", "greet", env=ANN).stdout
     assert "greet" in output
     assert "[" not in output
+    assert "--yes" not in output
+    assert "Did you mean `greet`?" in sandbox.tmv("skills", "update", "gret", check=False).stderr
     sandbox.tmv("skills", "install", own.SHIPPED.parent, "--global", "--", "--copy")
     assert listed(sandbox, "name", "scope", "folders") == [
         ("greet", "project", [".agents", ".claude"]),
@@ -77,6 +79,16 @@ def test_without_the_program_npx_runs_it_and_without_npx_the_fix_is_named(sandbo
     assert said.endswith(" skills add some/repo --yes --agent claude-code codex")
 
 
+def test_a_folder_is_found_from_where_the_caller_is_and_never_stands_in_for_a_repository(sandbox):
+    sandbox.install("skills", 'echo "$2"')
+    write_skill(sandbox.project / "famous", "skills")
+    assert "./famous/skills" in sandbox.tmv("skills", "install", "famous/skills", check=False).stderr
+    for source in ("./famous/skills", "famous/"):
+        assert sandbox.json("skills", "install", source)["output"] == str(sandbox.project / source)
+    from_outside = sandbox.json("skills", "install", "./famous", "-C", "project", cwd=sandbox.root)
+    assert from_outside["output"] == str(sandbox.root / "famous")
+
+
 def test_skill_files_are_read_as_people_write_them(sandbox):
     folder = sandbox.project / ".claude/skills"
     write_skill(folder, "a", "\ufeff\r\n--- \r\nName:\xa0a\r\ndescription: Use when: x\r\n---\r\n")
@@ -98,7 +110,7 @@ def test_skill_files_are_read_as_people_write_them(sandbox):
 
 def test_tomvilles_own_skill_follows_the_villes_apps(sandbox):
     Ville(sandbox)
-    assert "Skills" not in sandbox.tmv("doctor", check=False).stdout
+    assert "0 skills in the project" in sandbox.tmv("doctor", check=False).stdout
     sandbox.tmv("skills", "install", "tomville")
     copy = sandbox.project / ".claude/skills/tomville/SKILL.md"
     assert listed(sandbox, "name", "folders", "problem") == [("tomville", [".agents", ".claude"], "")]
@@ -117,7 +129,3 @@ def test_tomvilles_own_skill_follows_the_villes_apps(sandbox):
     copy.symlink_to(sandbox.home / "elsewhere")
     assert "out of the project" in sandbox.tmv("skills", "install", "tomville", check=False).stderr
     assert not (sandbox.home / "elsewhere").exists()
-
-
-def test_the_shipped_skill_is_up_to_date():
-    assert own.SHIPPED.read_text("utf-8") == own.text(), "Run scripts/reference.py"

@@ -9,8 +9,8 @@ from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import Short, action
 from tomville.apps.skills import finding, own
-from tomville.base.errors import WrongUsage
-from tomville.base.text import aligned, one_line
+from tomville.base.errors import Problem, WrongUsage
+from tomville.base.text import aligned, one_line, suggestion
 from tomville.store import journal
 
 Record = dict[str, Any]
@@ -74,8 +74,7 @@ def install(
             raise WrongUsage("Tomville's own skill takes no option but --global.")
         return _recorded(ctx, "skills.installed", source, own.install(ctx, in_home=global_), "")
     _check_no_options(source, *skill or [], *agent or [])
-    folder = (ctx.folder or Path.cwd()) / os.path.expanduser(source)
-    arguments = ["add", str(folder.resolve()) if folder.is_dir() else source, *(options or []), "--yes"]
+    arguments = ["add", _located(source), *(options or []), "--yes"]
     agents = agent or ["claude-code", "codex"]
     arguments += ["--agent", *agents, *(["--skill", *skill] if skill else [])]
     if "claude-code" in agents and not (global_ or ctx.dry_run):
@@ -107,13 +106,29 @@ def update(
     """Update the project's skills, with `npx skills update`."""
     _check_scope(ctx, global_)
     _check_no_options(*names or [])
-    written = own.refresh(ctx, in_home=global_) if own.NAME in (names or [own.NAME]) else []
     scope = "home" if global_ else "project"
     installed = [each["name"] for each in finding.found(ctx) if each["scope"] == scope]
+    if unknown := [name for name in names or [] if name.lower() not in map(str.lower, installed)]:
+        name = one_line(unknown[0], 64)
+        raise Problem("no_skill", f"The {scope} folder has no skill `{name}`.{suggestion(name, installed)}")
+    written = own.refresh(ctx, in_home=global_) if own.NAME in (names or [own.NAME]) else []
     output = "" if written else "Nothing needed an update."
     if set(names or installed) - {own.NAME}:
         output = _run(ctx, "update", *names or [], "--global" if global_ else "--project", "--yes")
     return _recorded(ctx, "skills.updated", " ".join(names or ["all"]), written, output)
+
+
+def _located(source: str) -> str:
+    """The program runs in the project's folder, which need not be the caller's."""
+    path = os.path.expanduser(source)
+    if not os.path.isdir(path):
+        return os.path.abspath(path) if path.startswith(".") else source
+    # A cloned project could hold a folder with the name of a well-known source.
+    if re.match(r"\w[^/]*/+[^/]", source):
+        raise WrongUsage(
+            f"`{source}` is also a folder here. Write ./{source} for that, or https://github.com/OWNER/REPO."
+        )
+    return os.path.realpath(path)
 
 
 def _check_scope(ctx: Context, in_home: bool) -> None:

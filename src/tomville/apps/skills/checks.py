@@ -21,8 +21,7 @@ def check(ctx: Context) -> Iterator[Finding]:
 
 def _findings(ctx: Context) -> Iterator[Finding]:
     skills = [skill for skill in finding.found(ctx) if skill["scope"] == "project"]
-    if skills:
-        yield Finding(_SECTION, "ok", f"{counted(len(skills), 'skill')} in the project")
+    yield Finding(_SECTION, "ok", f"{counted(len(skills), 'skill')} in the project")
     for skill in skills:
         if skill["problem"]:
             yield Finding(_SECTION, "warning", f"{skill['name']}: {skill['problem']}")

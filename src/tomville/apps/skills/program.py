@@ -48,6 +48,8 @@ def run(folder: Path, *arguments: str) -> str:
             raise Problem("timeout", f"`skills` did not finish within {_PATIENCE_SECONDS} seconds.") from None
     lines = clean(_ESCAPE_CODE.sub("", done.stdout.decode(errors="replace"))).split("\n")
     said = [words for line in lines if re.search(r"\w", words := line.strip(_FRAME))]
+    # Its greeting, and its advice on flags that are ours to give.
+    said = [line for line in said if line != "skills" and not line.startswith("Tip: ")]
     # It reports some failures only in words.
     if done.returncode or any(line.lstrip("✗ ").startswith("Failed to") for line in said):
         raise Problem("program_failed", "\n".join(["`skills` failed:", *said[-8:]]))
