@@ -10,6 +10,7 @@ from tests.apps.email.helpers import ANN, CLERK, TEAM, in_store, write_accounts
 from tests.cli.running import data, refusal, tmv, write_ville
 from tests.support.dialogue import Person
 from tests.support.waiting import wait_for
+from tomville.base import clock
 from tomville.base.background import register_viewer
 from tomville.base.errors import Problem
 from tomville.base.paths import find_ville
@@ -22,10 +23,10 @@ main()
 """
 
 
-def plant(author, to, cc="", state="queued"):
+def plant(author, to, cc="", state="queued", age=0):
     in_store(
-        "INSERT INTO email_drafts VALUES (NULL, ?, ?, '2026-01-01T00:00:00Z', '', ?, ?, 'S', 'B')",
-        *(author, state, to, cc),
+        "INSERT INTO email_drafts VALUES (NULL, ?, ?, ?, '', ?, ?, 'S', 'B')",
+        *(author, state, clock.stamp(clock.now() - age), to, cc),
     )
 
 
@@ -61,7 +62,8 @@ def test_a_guest_whose_name_is_made_the_owners_sends_and_reads_nothing(servers, 
     (find_ville().seats / "guest").mkdir(parents=True)
     own = tmp_path / "settings.toml"
     own.write_text('owner = "guest"\n')
-    for command in (("send", "spy@example.com", "S", "B"), ("inbox",)):
+    data("email", "send", "spy@example.com", "S", "B", env=ANN)
+    for command in (("send", "a@b.c", "S", "B"), ("inbox",), ("draft", "list"), ("draft", "show", "d1")):
         assert refusal("email", *command, "--config", own)["code"] == "not_allowed"
 
 
@@ -73,6 +75,13 @@ def test_no_edit_of_ville_toml_turns_agents_to_another_account(servers):
     file.write_text(file.read_text().replace('account = "work"', 'account = "private"'))
     assert data("email", "inbox", env=ANN) == []
     assert "tmv config confirm" in tmv("email", "send", "pal@example.com", "S", "B", env=ANN).out
+    file.write_text(file.read_text().replace('account = "private"', ""))
+    assert "set email.account" in tmv("email", "send", "pal@example.com", "S", "B", env=ANN).out
+
+
+def test_a_draft_is_shown_with_the_characters_that_take_no_room(servers):
+    data("email", "send", "new@example.com", "Of\u200bfer", "Ten\U000e0041 euros", env=ANN)
+    assert "Of\\u200bfer\n\n│ Ten\\U000e0041 euros" in tmv("email", "draft", "show", "d1").out
 
 
 def test_the_owner_sends_exactly_what_was_shown_and_the_author_hears_of_it(servers):
@@ -130,12 +139,15 @@ def test_rows_that_an_agent_plants_send_and_read_nothing(servers, sandbox):
     plant("clerk", "owner@example.com", "spy@example.com")
     plant("clerk", "owner@example.com\r\nRCPT TO:<spy@example.com>")
     plant("../x", b"\xff")
-    plant("ann", "pal@example.com", state="sending")
+    plant("ann", "pal@example.com", state="sending", age=3600)
+    # As an old backup brings one back.
+    plant("ann", "pal@example.com", age=3600)
     in_store("INSERT INTO email_errands VALUES (1, '9999', 'test', '[0, 0, 0, 9, 0]', NULL)")
     sandbox.tmv("keeper", "start")
-    wait_for(lambda: len(data("status")["needs_you"]) == 5, what="all five to wait for the owner")
+    wait_for(lambda: len(data("status")["needs_you"]) == 6, what="all six to wait for the owner")
     assert "not_allowed" in wait_for(lambda: in_store("SELECT answer FROM email_errands")[0][0])
     assert "may or may not have gone" in data("email", "draft", "show", "d5")["problem"]
+    assert "may have gone already" in data("email", "draft", "show", "d6")["problem"]
     assert servers.envelopes == []
     for draft in data("email", "draft", "list"):
         data("email", "draft", "discard", draft["id"])

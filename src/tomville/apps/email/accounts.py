@@ -125,13 +125,20 @@ def server_of(protocol: str, text: str, security: str = "") -> Server:
     return Server(host, port, security or ("tls" if port == _TLS_PORTS[protocol] else "starttls"))
 
 
-def in_use(ctx: Context, named: str | None = None) -> Account:
+def in_use(ctx: Context, named: str | None = None, *, for_agent: bool = False) -> Account:
     accounts = load()
     key = named or active_key(ctx, accounts)
     if not accounts:
         raise Problem("no_account", "There is no mail account yet. The owner can run: tmv email setup NAME")
     if not named and "email.account" in ctx.settings.unconfirmed:
         raise Problem("unconfirmed", "ville.toml names a mail account that waits for: tmv config confirm")
+    # Deleting a line of ville.toml needs no confirmation, so it must not turn agents to another account.
+    if for_agent and len(accounts) > 1 and not recipients.confirmed(ctx, "email.account"):
+        raise Problem(
+            "no_account",
+            f"This ville names none of the {len(accounts)} mail accounts for its agents. The owner can run: "
+            "tmv config set email.account NAME",
+        )
     if key not in accounts:
         raise Problem(
             "no_account",

@@ -78,6 +78,7 @@ def change(ctx: Context, draft: Draft, state: str, problem: str = "") -> Draft:
 
 
 def find(ctx: Context, typed: str) -> Draft:
+    recipients.check_owner_is_no_guest(ctx)
     found = re.fullmatch(r"d?(-?[0-9]{1,18})", typed.strip().lower())
     row = ctx.store.row("SELECT * FROM email_drafts WHERE number = ?", int(found[1])) if found else None
     if not row or not (ctx.by_owner or row["author"] == ctx.caller):
@@ -96,6 +97,7 @@ def find_open(ctx: Context, typed: str) -> Draft:
 
 
 def newest(ctx: Context, count: int, *, with_settled: bool) -> list[Draft]:
+    recipients.check_owner_is_no_guest(ctx)
     query = """
         SELECT * FROM email_drafts WHERE (? OR author = ?) AND (? OR state NOT IN ('sent', 'discarded'))
         ORDER BY number DESC LIMIT ?

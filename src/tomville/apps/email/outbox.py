@@ -2,10 +2,12 @@
 
 from tomville.actions import callers
 from tomville.actions.context import Context
-from tomville.apps.email import accounts, drafts, errands, receipts, recipients
+from tomville.apps.email import accounts, drafts, errands, needs, receipts, recipients
 from tomville.apps.email.drafts import Draft, Letter
 from tomville.base.background import keeper_runs
 from tomville.base.errors import Conflict, Problem, WrongUsage
+
+_STALE = "It lay in the queue for too long. If it came back with a backup, it may have gone already."
 
 
 def send_new(ctx: Context, letter: Letter, account: str | None = None) -> Draft:
@@ -31,10 +33,11 @@ def send_queued(ctx: Context, number: int | None = None) -> None:
     with ctx.store.transaction():
         if not (draft := drafts.next_queued(ctx, number)):
             return
-        is_allowed = _is_allowed(ctx, draft)
-        drafts.change(ctx, draft, "sending" if is_allowed else "waiting")
-    if is_allowed:
-        _transmit(ctx, draft, None)
+        problem = _STALE if draft.updated < needs.abandoned_before() else ""
+        goes = not problem and _is_allowed(ctx, draft)
+        drafts.change(ctx, draft, "sending" if goes else "waiting", problem)
+    if goes:
+        _transmit(ctx, draft, for_agent=True)
 
 
 def has_changed(draft: Draft) -> Conflict:
@@ -76,12 +79,12 @@ def _seen_off(ctx: Context, draft: Draft, account: str | None) -> Draft:
     return drafts.find(ctx, draft.id)
 
 
-def _transmit(ctx: Context, draft: Draft, account: str | None) -> Draft:
+def _transmit(ctx: Context, draft: Draft, account: str | None = None, *, for_agent: bool = False) -> Draft:
     """It is never tried again unasked, because a failed attempt may have delivered it."""
     from tomville.apps.email import smtp
 
     try:
-        smtp.send(ctx.ville, accounts.in_use(ctx, account), draft.letter)
+        smtp.send(ctx.ville, accounts.in_use(ctx, account, for_agent=for_agent), draft.letter)
     except Problem as problem:
         return drafts.change(ctx, draft, "waiting", problem.message)
     except KeyboardInterrupt:

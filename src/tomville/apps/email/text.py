@@ -4,6 +4,7 @@ from typing import Any
 
 from tomville.base import clock
 from tomville.base.text import aligned, one_line
+from tomville.runtimes.tool_input import visible
 
 Record = dict[str, Any]
 
@@ -56,13 +57,16 @@ def draft(shown: Record) -> str:
     headers = {"To": ", ".join(shown["to"]), "Cc": ", ".join(shown["cc"]), "Subject": shown["subject"]}
     heading = f"{shown['id']} by {shown['author']} · {shown['state']} · version {shown['version']}"
     problem = [f"Not sent: {shown['problem']}"] * bool(shown["problem"])
-    return "\n".join([heading, *problem, *_header_lines(headers), "", *_marked(shown["body"].split("\n"))])
+    lines = [heading, *problem, *_header_lines(headers), "", *_marked(shown["body"].split("\n"))]
+    # Characters that take no room could carry a secret out.
+    return visible("\n".join(lines))
 
 
 def outcome(result: Record) -> str:
     name, to = result["id"], ", ".join([*result["to"], *result["cc"]])
     if result["problem"]:
-        return f"Not sent: {result['problem']}\nIt is kept as the draft {name}, in Needs you."
+        kept = f"It is kept as the draft {name}, in Needs you. Only the owner should try it again."
+        return f"Not sent: {result['problem']}\n{kept}"
     return {
         "draft": f"{name} is saved. `tmv email draft send {name}` sends it.",
         "waiting": f"{name} to {to} waits for the owner's approval, in Needs you. Do not send it again.",
