@@ -30,7 +30,7 @@ def staged(world, look, selected=""):
     return room, names, stage(world, Space(room, map(covered_by, names)), selected, look)
 
 
-def test_bubbles_names_and_pets_never_cover_one_another(tmp_path):
+def test_every_pet_is_seen_and_no_bubble_name_or_pet_covers_another(tmp_path):
     wardrobe = Wardrobe(tmp_path)
 
     @settings(seeded, suppress_health_check=[HealthCheck.too_slow])
@@ -45,8 +45,8 @@ def test_bubbles_names_and_pets_never_cover_one_another(tmp_path):
             )
             assert max(uses.values()) == 1
             assert all(room.holds(*cell) for cell in uses)
-            at_rest = {name for name, pet in world.pets.items() if pet.walk.position(world.now) == pet.place}
-            assert at_rest <= {pet.figure.name for pet in drawn.pets}
+            assert all(room.grown(-1, 0).contains(pet.area) for pet in drawn.pets)
+            assert world.pets.keys() == {pet.figure.name for pet in drawn.pets}
 
     holds()
 

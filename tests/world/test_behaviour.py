@@ -3,6 +3,7 @@ import math
 import pytest
 
 from tests.world.stories import (
+    SHAPES,
     card_event,
     change,
     deliver,
@@ -217,7 +218,10 @@ def test_a_prompt_that_was_only_logged_travels_and_never_lies_on_the_desk(sender
         ("Grep", "reading", "reading"),
         ("apply_patch", "typing", "editing"),
         ("Bash", "running", "running"),
-        ("mcp__maps__route", "typing", "mcp__maps__route"),
+        ("mcp__maps__route", "typing", "using maps"),
+        ("Agent", "typing", "delegating"),
+        ("update_plan", "typing", "planning"),
+        ("Telescope", "typing", "using Telescope"),
     ],
 )
 def test_a_pet_acts_out_its_agents_tool(tool, pose, thought):
@@ -244,3 +248,19 @@ def test_a_card_and_the_message_that_goes_with_it_take_one_walk():
     give(world, "boss", "ann", "doing")
     send(world, "boss", "ann", "T1 is yours.")
     assert [(errand.card, errand.letter) for errand in world.pets["boss"].errands] == [("T1", "m1")]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_with_room_to_spare_no_pet_walks_in_front_of_the_board(shape):
+    names = ["boss", "ann", "bob", "eve"]
+    world = world_of(shape=shape, **dict.fromkeys(names, "working"))
+    plan = world.plan
+    for name in names:
+        send(world, name, "eve" if name == "boss" else "boss", id=name)
+    for status in ("working", "idle", "done", "working"):
+        for name in names:
+            change(world, name, status=status)
+        for _ in range(150):
+            world.advance(0.1)
+            for each in scene(world).figures:
+                assert not plan.pet.at((round(each.x), round(each.y))).overlaps(plan.board)

@@ -15,6 +15,10 @@ from tomville.world.plan import TALL_ENOUGH_TO_SINK
 from tomville.world.scene import AT_WORK, Figure, Scene
 from tomville.world.world import World
 
+# In cells, for a pet's smallest form: its last chance to be seen.
+_LONGEST_HOP = (8, 4)
+_SIDE_WALL = 1
+
 
 class Drawn(NamedTuple):
     figure: Figure
@@ -42,7 +46,11 @@ def _drawn(world: World, figure: Figure, space: Space, look: Look) -> Drawn | No
     for sprite in look.sprites(figure.name, world.plan.pet):
         rows = sprite.height - (is_seated and sprite.height >= TALL_ENOUGH_TO_SINK)
         x, y = round(figure.x * 2) + 1 - sprite.width // 2, round(figure.y) + BAR + 1 - rows
-        wishes = ((x + across, y + down) for across, down in _steps_aside(sprite.width, rows))
+        last = space.room.right - _SIDE_WALL - sprite.width
+        wishes = (
+            (max(_SIDE_WALL, min(x + across, last)), y + down)
+            for across, down in _steps_aside(sprite.width, rows)
+        )
         if area := space.claim(sprite.width, rows, wishes):
             frame = _frame(sprite, figure)
             return Drawn(
@@ -75,6 +83,6 @@ def stamped(frame: Frame, area: Rect, theme: Theme, colour: str, colourless: boo
 @cache
 def _steps_aside(columns: int, rows: int) -> list[tuple[int, int]]:
     """The nearest first, and up before down, so that it looks like a hop."""
-    across, down = min(columns, 8) // 2 + 1, min(max(rows, 2), 4)
+    across, down = (min(columns, 8) // 2 + 1, min(rows, 4)) if rows > 1 else _LONGEST_HOP
     steps = [(x, y) for x in range(-across, across + 1) for y in range(-down, down + 1)]
     return sorted(steps, key=lambda step: (abs(step[0]) + abs(step[1]) * 1.5, step[1]))

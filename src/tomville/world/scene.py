@@ -20,6 +20,14 @@ _TOOLS: dict[Pose, set[str]] = {
     "reading": {"Read", "Grep", "Glob", "WebFetch", "WebSearch", "web_search", "view_image"},
     "running": {"Bash", "BashOutput", "shell", "exec_command", "write_stdin"},
 }
+_ACTIVITIES = {
+    **{tool: AT_WORK[pose] for pose, tools in _TOOLS.items() for tool in tools},
+    **dict.fromkeys(("Agent", "Task", "spawn_agent", "wait_agent", "send_input"), "delegating"),
+    **dict.fromkeys(("TodoWrite", "TaskCreate", "TaskUpdate", "update_plan"), "planning"),
+    **dict.fromkeys(("EnterPlanMode", "ExitPlanMode"), "planning"),
+    **dict.fromkeys(("AskUserQuestion", "request_user_input"), "asking"),
+    "Skill": "using a skill",
+}
 
 
 class Figure(NamedTuple):
@@ -123,8 +131,10 @@ def seconds_unchanged(world: World) -> float:
 
 
 def activity(tool: str) -> str:
-    """What an agent with this tool in hand is doing, in a word. An unknown tool speaks for itself."""
-    return next((AT_WORK[pose] for pose, tools in _TOOLS.items() if tool in tools), tool)
+    """What an agent with this tool in hand is doing, in a word or two."""
+    if tool.startswith("mcp__"):
+        return f"using {tool.split('__')[1]}"
+    return _ACTIVITIES.get(tool, tool and f"using {tool}")
 
 
 def _figure(world: World, pet: Pet) -> Figure:

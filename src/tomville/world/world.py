@@ -268,12 +268,12 @@ class World:
         """Sets off, unless it is there already."""
         if pet.tile == goal:
             return False
-        pet.walk = self._walk(pet.tile, goal, speed)
+        pet.walk = self._walk(pet.tile, goal, speed, self.desks[pet.member.name].seat)
         pet.next_decision = pet.walk.end
         return True
 
-    def _walk(self, start: Tile, goal: Tile, speed: float) -> Walk:
-        return Walk(self._paths.between(start, goal), self.now, math.inf if self.still else speed)
+    def _walk(self, start: Tile, goal: Tile, speed: float, own_seat: Tile | None = None) -> Walk:
+        return Walk(self._paths.between(start, goal, own_seat), self.now, math.inf if self.still else speed)
 
     def _surroundings(self, pet: Pet) -> Surroundings:
         taken = {other.place for other in self.pets.values() if other is not pet}
