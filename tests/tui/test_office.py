@@ -206,3 +206,17 @@ def test_a_pet_that_fails_the_width_check_is_drawn_in_ascii_with_a_note(ville_of
     )
     assert "<oo>" in shown
     assert "Skipped coder/emoji.txt" in shown
+
+
+def test_each_kind_of_pet_has_its_own_mark_in_the_team_panel(ville_of):
+    ville = ville_of(boss="working", ann="working", bob="working")
+    narrow = screen(Office(ville.ctx, 80, 24))
+    assert all(mark in narrow for mark in ("^^ boss", "UU ann", "@@ bob"))
+    wide = Office(ville.ctx, 140, 40)
+    x, y = where(wide, "boss ★")
+    faces = {
+        tuple(cell for row in wide.canvas.rows[top : top + 2] for cell in row[x - 5 : x - 1])
+        for top in (y, y + 3, y + 6)
+    }
+    assert len(faces) == 3
+    assert all(len({ink for _, ink in face}) > 2 for face in faces)

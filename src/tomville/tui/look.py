@@ -8,6 +8,7 @@ from tomville.art.painting import paint
 from tomville.art.pets import default_pet
 from tomville.art.sprites import STYLES, Wardrobe
 from tomville.art.themes import Theme
+from tomville.art.widths import cells
 from tomville.tui.canvas import Ink
 from tomville.world.geometry import SMALL_PET, PetSize, Rect
 from tomville.world.pet import Sign
@@ -17,7 +18,7 @@ Record = Mapping[str, Any]
 # In each style.
 _SIGNS = {
     "": ("", "", ""),
-    "phone": ("📱", "[#]", "[#]"),
+    "phone": ("📱", "[tel]", "☎"),
     "tick": ("✅", "[v]", "✓"),
     "cross": ("❌", "[x]", "×"),
 }
@@ -65,10 +66,18 @@ class Look:
         yield Sprite(2, 1, {"standing": (self.wardrobe.tiny(pet, self.style),)}, {})
 
     def portrait(self, name: str) -> tuple[str, Ink]:
-        """Two cells that stand for the agent in a list."""
-        face = self.wardrobe.tiny(self._pet(name), self.style)
-        (run,) = paint(face, self.theme, self.colour(name), self.colourless)
-        return run.text, Ink(run.colour)
+        """Two cells that stand for the agent in a list. In so few pixels all pets would look alike."""
+        (run,) = self.wardrobe.tiny(self._pet(name), "emoji" if self.style == "emoji" else "ascii")
+        return run.text, Ink(self.colour(name))
+
+    def face(self, name: str) -> list[list[tuple[str, Ink]]]:
+        """The small form of its pet, cell by cell, for a list that has the room."""
+        rows = [[(" ", self.ink("text"))] * SMALL_PET.columns for _ in range(SMALL_PET.rows)]
+        frame = next(self.sprites(name, SMALL_PET)).frame("standing")
+        for run in paint(frame, self.theme, self.colour(name), self.colourless):
+            for x, cell in enumerate(cells(run.text), run.x):
+                rows[run.y][x] = cell, Ink(run.colour, run.ground)
+        return rows
 
     def ink(self, colour: str, ground: str | None = None, *, bold: bool = False) -> Ink:
         """From the names of theme colours."""

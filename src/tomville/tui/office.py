@@ -260,7 +260,8 @@ class Office:
 
     def _draw_panels(self) -> None:
         status, look, screen = self.feed.status, self.look, self._screen
-        panels: list[Panel] = [TeamPanel(status, self.selected, look), EventsPanel(self.feed.entries, look)]
+        team = TeamPanel(status, self.selected, look, self._parts.sidebar)
+        panels: list[Panel] = [team, EventsPanel(self.feed.entries, look)]
         all_in = all(member.present for member in self.world.team.values())
         keys = [key for key in self.keys if not (all_in and key.action == "start_team")]
         if status["needs_you"]:

@@ -6,6 +6,7 @@ from tomville.base.text import counted, one_line
 from tomville.tui.canvas import Ink
 from tomville.tui.look import Look, Record
 from tomville.tui.sidebar import Row
+from tomville.world.geometry import Rect
 from tomville.world.scene import activity
 
 # A mark and a word for each, so that none depends on its colour.
@@ -21,7 +22,10 @@ STATES = {
 }
 _STATE_CELLS = 10
 _AGE_CELLS = 4
-_MARGIN_CELLS = 4
+_WIDE = 32
+# Two, and one that parts it from the next.
+_ROWS_WITH_A_FACE = 3
+_ROOM_FOR_AN_AGE = 26
 _MOST_IN_DETAIL = 10
 
 
@@ -31,11 +35,16 @@ def state_of(agent: Record) -> str:
 
 
 class TeamPanel:
-    def __init__(self, status: Record, selected: str, look: Look) -> None:
+    def __init__(self, status: Record, selected: str, look: Look, sidebar: Rect) -> None:
         self._agents = status["agents"]
         self._titles = {card["id"]: card["title"] for card in status["cards"]}
         self._selected = selected
         self._look = look
+        self._has_faces = (
+            look.style == "blocks"
+            and sidebar.width > _WIDE
+            and _ROWS_WITH_A_FACE * len(self._agents) <= sidebar.height // 2
+        )
 
     def title(self) -> str:
         running = sum(agent["presence"] == "running" for agent in self._agents)
@@ -43,6 +52,8 @@ class TeamPanel:
 
     def wanted_rows(self) -> int:
         count = len(self._agents)
+        if self._has_faces:
+            return _ROWS_WITH_A_FACE * count - 1
         return 2 * count if count <= _MOST_IN_DETAIL else count + sum(map(_needs_owner, self._agents))
 
     def rows(self, columns: int, room: int) -> list[Row]:
@@ -52,27 +63,29 @@ class TeamPanel:
         names = [agent["name"] for agent in urgent]
         hidden = names[max(0, room - 1) :] if len(names) > room else []
         detailed = names if room >= 2 * len(names) else names[: max(0, room - len(names) - 1)]
+        has_faces = self._has_faces and room >= self.wanted_rows()
         rows = []
-        for agent in agents:
-            if agent["name"] not in hidden:
-                rows.append(self._headline(agent, columns))
-            if agent["name"] in detailed:
-                rows.append(self._detail(agent))
+        for agent in (agent for agent in agents if agent["name"] not in hidden):
+            name, gap = agent["name"], (" ", self._look.ink("text"))
+            head, chin = self._look.face(name) if has_faces else ([self._look.portrait(name)], [gap, gap])
+            pointer = "▸" if name == self._selected else " ", self._look.ink("accent")
+            lines = [[pointer, *head, gap, *self._headline(agent, columns - len(chin) - 2)]]
+            if name in detailed:
+                lines.append([gap, *chin, gap, self._detail(agent)])
+            rows += [Row(pieces, name, name == self._selected) for pieces in lines]
+            rows += [Row([])] * has_faces
         if hidden:
             rows.append(Row([(f"    +{len(hidden)} more (Tab)", self._look.ink("dim"))], hidden[0]))
         return rows[:room]
 
-    def _headline(self, agent: Record, columns: int) -> Row:
+    def _headline(self, agent: Record, columns: int) -> list[tuple[str, Ink]]:
         look, name = self._look, agent["name"]
         word, colour = STATES[state_of(agent)]
-        shows_age = columns >= 32
-        name_cells = max(4, min(18, columns - _MARGIN_CELLS - _STATE_CELLS - _AGE_CELLS * shows_age))
+        shows_age = columns >= _ROOM_FOR_AN_AGE
+        name_cells = max(4, min(18, columns - _STATE_CELLS - _AGE_CELLS * shows_age))
         star = " ★" if agent["role"] == "lead" and name_cells > 7 else ""
         shown = cut_name(name, name_cells - 1 - len(star)) + star
         pieces = [
-            ("▸" if name == self._selected else " ", look.ink("accent")),
-            look.portrait(name),
-            (" ", look.ink("text")),
             (
                 shown.ljust(name_cells),
                 Ink(look.theme["blocked"] if _needs_owner(agent) else look.colour(name), bold=True),
@@ -81,9 +94,9 @@ class TeamPanel:
         ]
         if shows_age and agent["since"] and not (age := clock.age(agent["since"])).endswith("s"):
             pieces.append((age.rjust(_AGE_CELLS), look.ink("dim")))
-        return Row(pieces, name, name == self._selected)
+        return pieces
 
-    def _detail(self, agent: Record) -> Row:
+    def _detail(self, agent: Record) -> tuple[str, Ink]:
         facts = [f"{agent['unread']} unread"] if agent["unread"] else []
         if state_of(agent) == "working" and agent["tool"]:
             facts.append(activity(agent["tool"][:200]))
@@ -100,9 +113,7 @@ class TeamPanel:
             facts.append(" · ".join(filter(None, (agent["short_title"] or agent["role"], agent["kind"]))))
         if agent["branch"] and not explained:
             facts.append(agent["branch"])
-        text = " " * _MARGIN_CELLS + one_line(" · ".join(facts))
-        ink = self._look.ink("blocked" if explained else "dim")
-        return Row([(text, ink)], agent["name"], agent["name"] == self._selected)
+        return one_line(" · ".join(facts)), self._look.ink("blocked" if explained else "dim")
 
 
 def _needs_owner(agent: Record) -> bool:
