@@ -118,3 +118,18 @@ def test_the_dialogs_are_not_loaded_with_the_office(sandbox):
     loaded = sandbox.run(sys.executable, "-c", "import sys, tomville.tui.app; print(*sys.modules)").stdout
     assert "tomville.tui.office" in loaded
     assert "tomville.tui.sheets" not in loaded
+
+
+def test_emoji_from_an_option_get_the_ruler_until_the_owner_says_that_they_fit(sandbox, ville_of):
+    root = ville_of(boss="working").ctx.ville.root
+
+    def open_office():
+        pane = sandbox.open_pane("tmv", "-C", root, "--style", "emoji")
+        return pane, "Do the bars line up?" in sandbox.wait_for_screen(pane, "LOUNGE")
+
+    for key in ("Escape", "Enter"):
+        pane, asks = open_office()
+        assert asks
+        sandbox.press(pane, key)
+        sandbox.wait_for_screen(pane, "quit")
+    assert not open_office()[1]

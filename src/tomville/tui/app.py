@@ -18,6 +18,7 @@ from textual.binding import Binding, BindingType
 
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
+from tomville.art.font_check import emoji_are_known_to_fit
 from tomville.base.errors import Problem
 from tomville.tui.eye import Eye
 from tomville.tui.keys import KEYS
@@ -54,14 +55,15 @@ class OfficeApp(App[str]):
         colours = None if self.no_color else _ENOUGH_COLOURS.get(self.console.color_system or "")
         self._ville = ctx
         self.office = Office(ctx, *shutil.get_terminal_size(), colourless=colours is None)
-        self.office.changes()
-        self._view = CanvasView(self.office.canvas, colours)
         self._slow_actions = SlowActions(ctx, lambda outcome: self.call_later(self._hear, outcome))
         self._last_tick = time.monotonic()
         self._tick_is_due = asyncio.Event()
         self._eye: Eye | None = None
         self._seen_until = 0.0
-        self._is_calibrated = ctx.settings["style"] == "emoji"
+        self._is_calibrated = False
+        self._calibrate()
+        self.office.changes()
+        self._view = CanvasView(self.office.canvas, colours)
 
     @property
     def is_starting_agents(self) -> bool:
@@ -175,9 +177,7 @@ class OfficeApp(App[str]):
 
     def action_cycle(self, setting: str) -> None:
         self.office.cycle(setting)
-        if self.office.choices["style"] == "emoji" and not self._is_calibrated:
-            self._is_calibrated = True
-            self._reception.open_calibration(lambda: self.action_cycle("style"))
+        self._calibrate()
         self._show()
         try:
             perform(self._ville, "config set", key=setting, value=str(self.office.choices[setting]))
@@ -192,6 +192,11 @@ class OfficeApp(App[str]):
 
     def action_start_team(self) -> None:
         self._start(None)
+
+    def _calibrate(self) -> None:
+        if self.office.choices["style"] == "emoji" and not (self._is_calibrated or emoji_are_known_to_fit()):
+            self._is_calibrated = True
+            self._reception.open_calibration(lambda: self.action_cycle("style"))
 
     def _open_pane(self, name: str) -> None:
         if not self._slow_actions.is_under_way("open"):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from tomville.art.font_check import remember_that_emoji_fit
 from tomville.art.pets import PETS
 from tomville.tui.sheets.frame import Button
 from tomville.tui.sheets.reader import Paragraph, Reader
@@ -22,10 +23,15 @@ class CalibrationSheet(Sheet):
 
     def buttons(self) -> list[Button]:
         return [
-            Button("enter", "Enter", "Yes, keep emoji", self.close, "working"),
+            Button("enter", "Enter", "Yes, keep emoji", self._accept, "working"),
             Button("s", "S", "No, use ASCII", self._refuse),
             self.close_button(),
         ]
+
+    def _accept(self) -> None:
+        if not self.reception.ctx.is_scratch:
+            remember_that_emoji_fit()
+        self.close()
 
     def _refuse(self) -> None:
         self.close()
