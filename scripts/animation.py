@@ -1,4 +1,4 @@
-"""Makes the README's animation and a picture of the shapes: `python scripts/animation.py docs/images`."""
+"""Makes the office's animation, and pictures of its shapes and screens: `python scripts/animation.py DIR`."""
 
 import argparse
 from contextlib import closing
@@ -6,14 +6,28 @@ from itertools import islice
 from pathlib import Path
 
 from PIL import Image
-from screenshot import FPS, demo, picture
+from screenshot import FPS, demo, open_page, picture
 
 SIZE = (140, 40)
 CELL = 8
 # The stretch of the demo in which cards are handed out, an agent asks, and the first work comes back.
 START, SECONDS, HOUR = 12, 30, 18
 # For each shape, a moment of its demo that shows it well, and the hour.
-MOMENTS = {"pipeline": (22, 12), "pair": (50, 18), "fanout": (25, 6), "peers": (20, 21), "lead": (24, 12)}
+MOMENTS = {
+    "pipeline": (82.4, 12),
+    "pair": (50.8, 18),
+    "fanout": (26.6, 6),
+    "peers": (19.4, 21),
+    "lead": (41, 12),
+}
+# Each screen, and the keys that bring up something worth showing.
+SCREENS = {
+    "conversations:Conversations": ("home",),
+    "org_chart:OrgChart": (),
+    "docs:Docs": (),
+    "calendar:Calendar": (),
+}
+SCREEN_SIZE, SCREEN_SECONDS = (120, 32), 36
 MARGIN = 8
 
 
@@ -37,6 +51,16 @@ def show_shapes(file: Path) -> None:
     _tiled(rooms, 2).save(file, optimize=True)
 
 
+def show_screens(file: Path) -> None:
+    screens = []
+    with closing(demo("lead", SCREEN_SIZE, HOUR, SCREEN_SECONDS, style="blocks")) as played:
+        ctx, office = next(played)
+        for page, keys in SCREENS.items():
+            open_page(ctx, office, f"tomville.tui.pages.{page}", keys)
+            screens.append(picture(office.canvas.rows))
+    _tiled(screens, 2).save(file, optimize=True)
+
+
 def _tiled(images: list[Image.Image], columns: int) -> Image.Image:
     """A short last row is centred."""
     width, height = images[0].width + MARGIN, images[0].height + MARGIN
@@ -54,6 +78,7 @@ def main() -> None:
     folder = parser.parse_args().folder
     animate(folder / "office.gif")
     show_shapes(folder / "office-shapes.png")
+    show_screens(folder / "screens.png")
 
 
 if __name__ == "__main__":

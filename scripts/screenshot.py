@@ -4,11 +4,12 @@ Needs Pillow, and the DejaVu Sans Mono and Noto Color Emoji fonts.
 """
 
 import argparse
+import queue
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 from unittest import mock
@@ -104,6 +105,22 @@ def open_next_need(ctx: Context, office: Office) -> None:
     # Its buttons wake after a moment.
     for _ in range(10):
         office.tick(0.1)
+    office.changes()
+
+
+def open_page(ctx: Context, office: Office, maker: str, keys: Iterable[str] = ()) -> None:
+    outcomes: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+    reception = Reception(ctx, office, SlowActions(ctx, outcomes.put), open_pane=print, start_agent=print)
+    page = reception.open_page(maker)
+    for key in ("", *keys):
+        if page and key:
+            page.press(key, None)
+        # A page reads in the background, and one reading may lead to the next.
+        with suppress(queue.Empty):
+            while True:
+                office.draw_sheet()
+                office.tick(0)
+                outcomes.get(timeout=1)()
     office.changes()
 
 
