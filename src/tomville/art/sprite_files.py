@@ -106,15 +106,16 @@ def _pixel_rows(line: Line, count: int, width: int, parts: Parts) -> list[list[s
         text = f"the frames side by side are {len(words)} here and {count} above; `.` is an empty pixel"
         parts.mistakes.append(Mistake(text, line.number, words[min(count, len(words) - 1)].start() + 1))
         return []
-    rows, known = [], parts.palette.get
+    rows, known = [], {TRANSPARENT, *parts.palette}
     for word in words:
         if len(word[0]) != width:
             text = f"this row has {len(word[0])} pixels, the first has {width}"
             parts.mistakes.append(Mistake(text, line.number, word.start() + 1))
-        letters = enumerate(word[0][:width], word.start() + 1)
-        rows.append(
-            [known(letter) or _colour(letter, line.number, column, parts) for column, letter in letters]
-        )
+        letters = word[0][:width]
+        if not known.issuperset(letters):
+            for column, letter in enumerate(letters, word.start() + 1):
+                _colour(letter, line.number, column, parts)
+        rows.append(list(map(parts.palette.get, letters)))
     return rows
 
 
