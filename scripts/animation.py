@@ -15,7 +15,7 @@ START, SECONDS, HOUR = 12, 30, 18
 # For each shape, a moment of its demo that shows it well, and the hour.
 MOMENTS = {
     "pipeline": (82.4, 12),
-    "pair": (50.8, 18),
+    "pair": (57.9, 18),
     "fanout": (26.6, 6),
     "peers": (19.4, 21),
     "lead": (41, 12),
