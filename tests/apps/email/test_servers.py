@@ -100,7 +100,7 @@ def test_one_refused_address_stops_the_mail_to_all(servers):
 
 @pytest.mark.parametrize(
     "subject",
-    ["Hi\r\nBcc: spy@example.com", "=?utf-8?q?Hi=0D=0ABcc:_spy@example.com?=", "x" * 990, "é " * 400],
+    ["Hi\r\nBcc: spy@example.com", "=?utf-8?q?Hi=0D=0ABcc:_spy@example.com?=", "x" * 1000, "é " * 400],
 )
 def test_a_subject_arrives_as_it_was_shown_and_adds_no_header(servers, subject):
     sent = data("email", "send", ADDRESS, subject, "B")
@@ -137,6 +137,22 @@ def test_html_only_mail_reads_as_text_and_cannot_drive_the_terminal(servers):
     assert all(line.startswith("│") and "\x1b" not in line for line in rest)
 
 
+def test_each_part_of_a_mail_is_read_once(servers):
+    mail, enclosed = EmailMessage(), EmailMessage()
+    enclosed.set_content("Plain")
+    enclosed.add_alternative("<b>Plain</b>", subtype="html")
+    mail.set_content("<![odd]><p>The news</p>", subtype="html")
+    mail.add_attachment("A list's footer", disposition="inline")
+    mail.add_attachment(enclosed)
+    read = data("email", "read", servers.deliver(mail.as_bytes()))
+    assert read["text"] == "The news\n\nA list's footer\n\n(An enclosed mail:)\n\nPlain"
+    nest = b"".join(
+        b"Content-Type: multipart/mixed; boundary=%d\r\n\r\n--%d\r\n" % (n, n) for n in range(1200)
+    )
+    assert refusal("email", "read", servers.deliver(nest))["code"] == "unreadable_mail"
+    assert "one line" in refusal("email", "inbox", "--folder", "a\nb", exit_code=2)["message"]
+
+
 def test_attachments_are_listed_and_saved_only_where_the_caller_says(servers):
     mail = EmailMessage()
     mail.set_content("See the file")
@@ -160,6 +176,7 @@ def test_broken_mail_does_not_hide_the_rest_of_the_inbox(servers):
         b"Subject: \xff\xfe\r\nTo: \xe9 =?x?b?=?=\r\nContent-Type: text/plain; charset=idna\r\n\r\n\xff",
         b"Content-Type: multipart/mixed; boundary=b\r\n\r\n"
         b'--b\r\nContent-Type: x/y; name="=?utf-8?b?A?="\r\n\r\nx',
+        b"From: " + b"(" * 3000 + b"a@b.c\r\n\r\nx",
     ]
     ids = [servers.deliver(each) for each in (b"Subject: Fine\r\n\r\nx", *broken)]
     assert [mail["id"] for mail in data("email", "inbox")] == ids[::-1]

@@ -1,4 +1,4 @@
-"""The words of a mail that has only HTML."""
+"""The words of a part that is HTML."""
 
 import re
 from html.parser import HTMLParser
@@ -10,7 +10,8 @@ _LINES = ("div", "tr", "li", "dt", "dd")
 
 def text_of(html: str) -> str:
     reader = _Reader()
-    reader.feed(html)
+    # The parser gives up at a `<![word]>` that it does not know. With a space, it is a comment.
+    reader.feed(html.replace("<![", "<! ["))
     reader.close()
     lines = (line.rstrip() for line in "".join(reader.pieces).split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()

@@ -12,11 +12,11 @@ from imap_tools.mailbox import BaseMailBox, MailBox, MailBoxStartTls, MailBoxUne
 from imap_tools.message import MailAttachment, MailMessage
 from imap_tools.utils import EmailAddress
 
-from tomville.apps.email import connections, html_text, passwords
+from tomville.apps.email import bodies, connections, passwords
 from tomville.apps.email.accounts import Account, Server
 from tomville.apps.email.queries import Query
 from tomville.base import clock, limits
-from tomville.base.errors import Problem
+from tomville.base.errors import Problem, WrongUsage
 from tomville.base.paths import Ville
 from tomville.base.text import clean, one_line
 
@@ -27,6 +27,17 @@ _SEEN = "\\Seen"
 
 
 def answer(ville: Ville, account: Account, query: Query, folder: str) -> Any:
+    if not folder.isprintable():
+        raise WrongUsage("A folder's name must be one line of text.")
+    try:
+        return _answer(ville, account, query, folder)
+    except RecursionError:
+        raise Problem(
+            "unreadable_mail", f"Mail {query.uid} has too many parts within parts to be read."
+        ) from None
+
+
+def _answer(ville: Ville, account: Account, query: Query, folder: str) -> Any:
     with session(ville, account) as box:
         box.folder.set(folder, readonly=not query.marks_read)
         if not query.uid:
@@ -34,7 +45,7 @@ def answer(ville: Ville, account: Account, query: Query, folder: str) -> Any:
         mail = _fetched(box, query)
     if query.attachment:
         return _attachment(mail, query.attachment)
-    text = clean(_decoded(lambda: mail.text.strip() or html_text.text_of(mail.html), _UNREADABLE))
+    text = clean(_decoded(lambda: bodies.text_of(mail.obj), _UNREADABLE))
     return _envelope(mail) | {
         "text": text[: limits.TEXT_BYTES],
         "cut": len(text) > limits.TEXT_BYTES,
@@ -119,7 +130,7 @@ def _decoded(decode: Callable[[], str], instead: str) -> str:
     """One broken part must not make a whole mail, or the whole inbox, unreadable."""
     try:
         return decode()
-    except (MessageError, ValueError, LookupError):
+    except (MessageError, ValueError, LookupError, RecursionError):
         return instead
 
 

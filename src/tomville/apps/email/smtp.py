@@ -22,6 +22,7 @@ from tomville.base.paths import Ville
 _MARKDOWN = MarkdownIt("zero").enable(["emphasis", "backticks"])
 _POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none")
 _LOGGED_IN = 235
+_LONGEST_LINE = 900
 
 
 def send(ville: Ville, account: Account, letter: Letter) -> None:
@@ -89,7 +90,9 @@ def _composed(account: Account, letter: Letter) -> EmailMessage:
         if addresses:
             mail[name] = ", ".join(addresses)
     # The library would decode a subject that looks encoded, line breaks and all.
-    charset = "ascii" if letter.subject.isascii() and "=?" not in letter.subject else "utf-8"
+    is_plain = letter.subject.isascii() and "=?" not in letter.subject
+    # Only an encoded word can be folded, and servers refuse a long line.
+    charset = "ascii" if is_plain and len(letter.subject) < _LONGEST_LINE else "utf-8"
     mail.set_raw("Subject", Header(letter.subject, charset, 76, "Subject").encode())
     mail["Date"] = utils.formatdate(localtime=True)
     mail["Message-ID"] = utils.make_msgid(domain=account.address.partition("@")[2])
