@@ -105,10 +105,19 @@ def _asleep_rows(installs: Installs, agents: int) -> list[Row]:
 
 def _in_each_style(stack: contextlib.ExitStack, sandbox: Sandbox, *command: str) -> dict[str, Terminal]:
     """Side by side, so that all are compared with the same run of the peer, which keeps its default style."""
+    _skip_calibration(sandbox)
     return {style: stack.enter_context(Terminal(sandbox, *command, "--style", style)) for style in STYLES}
 
 
+def _skip_calibration(sandbox: Sandbox) -> None:
+    sandbox.run(
+        sandbox.scripts / "python", "-c", "import tomville.art.font_check as f; f.remember_that_emoji_fit()"
+    )
+
+
 def _first_frame_rows(what: str, our_box: Sandbox, peer_box: Sandbox, *command: str) -> list[Row]:
+    _skip_calibration(our_box)
+
     def launch(sandbox: Sandbox, *options: str) -> float:
         with Terminal(sandbox, *command, *options) as terminal:
             return terminal.first_frame_seconds()

@@ -5,7 +5,6 @@ from typing import Any
 from tomville.actions.context import Context
 from tomville.apps.agents import shapes
 from tomville.base.errors import Problem
-from tomville.runtimes.kinds import KINDS, kind_in_name
 
 Agent = dict[str, Any]
 
@@ -30,11 +29,17 @@ _NEVER_RAN = {
 
 
 def configured_kind(ctx: Context, name: str) -> str:
-    return ctx.settings[f"agents.{name}.kind"] or kind_in_name(name)
+    if kind := ctx.settings[f"agents.{name}.kind"]:
+        return str(kind)
+    from tomville.runtimes.kinds import kind_in_name
+
+    return kind_in_name(name)
 
 
 def kind_to_launch(ctx: Context, name: str) -> str:
     """A kind names the program that is run, and ville.toml may be a stranger's, so only known ones are."""
+    from tomville.runtimes.kinds import KINDS
+
     kind = configured_kind(ctx, name)
     if kind not in KINDS:
         found = f'the kind "{kind}"' if kind else "no kind"

@@ -7,7 +7,7 @@ from tomville.apps.agents import presence
 from tomville.apps.messages import addresses
 from tomville.base import clock
 from tomville.base.text import clean, one_line
-from tomville.store import copies, journal
+from tomville.store import journal
 from tomville.store.database import Row
 
 Message = dict[str, Any]
@@ -136,6 +136,8 @@ def hold(ctx: Context, recipient: str, reason: str, *, wake: bool = False) -> No
 
 
 def write_copy(ctx: Context) -> None:
+    from tomville.store import copies
+
     def line_for(event: journal.Event) -> Message | None:
         if isinstance(event.get("copy"), dict):
             # Another app's event that belongs in the conversation, such as the owner's decision.

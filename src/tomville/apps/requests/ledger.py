@@ -3,7 +3,6 @@
 from typing import Any, Literal
 
 from tomville.actions.context import Context
-from tomville.apps.requests import vault
 from tomville.base import clock
 from tomville.base.errors import Problem
 from tomville.base.names import TOMVILLE
@@ -81,6 +80,8 @@ def overrule(ctx: Context, request: Request, state: Outcome, note: str, surface:
 
 def _verified(ctx: Context, row: Row) -> Request:
     """While its hook's record is there, a request is shown as that has it, whatever the store says now."""
+    from tomville.apps.requests import vault
+
     request = dict(row) | {"is_genuine": False}
     if facts := vault.facts_of(ctx.ville, row["id"]):
         request |= facts | {"is_genuine": True}

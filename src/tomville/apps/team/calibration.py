@@ -3,12 +3,16 @@
 from pathlib import Path
 
 from tomville.actions.context import Context
+from tomville.art.font_check import remember_that_emoji_fit
 from tomville.art.pets import PETS
 
 
 def ask_whether_emoji_fit(ctx: Context) -> bool:
     ctx.dialogue.tell("  |" + "..|" * len(PETS) + "\n  |" + "".join(f"{emoji}|" for emoji in PETS.values()))
-    return ctx.dialogue.confirm("Do the bars line up?", default=ctx.settings["style"] != "ascii")
+    lines_up = ctx.dialogue.confirm("Do the bars line up?", default=ctx.settings["style"] != "ascii")
+    if lines_up and ctx.dialogue.can_ask and not ctx.dry_run:
+        remember_that_emoji_fit()
+    return lines_up
 
 
 def ask_style(ctx: Context) -> str:
