@@ -8,6 +8,7 @@ from tomville.phone import pages, words
 from tomville.phone.masking import MASK
 from tomville.phone.memory import Note
 from tomville.phone.pages import Span
+from tomville.runtimes.tool_input import visible
 
 VERB = "draft"
 
@@ -24,8 +25,8 @@ def shown(ctx: Context, draft_id: str, *, is_answer: bool) -> list[Note]:
     headers = {"To": ", ".join(draft["to"]), "Cc": ", ".join(draft["cc"]), "Subject": draft["subject"]}
     body: list[Span] = [(f"Not sent: {draft['problem']}\n", "italic")] * bool(draft["problem"])
     for name, value in headers.items():
-        body += [(f"{name}: ", "bold"), (f"{value}\n", "")] * bool(value)
-    body.append((draft["body"][: pages.MOST_CHARACTERS], "pre"))
+        body += [(f"{name}: ", "bold"), (f"{visible(value)}\n", "")] * bool(value)
+    body.append((visible(draft["body"][: pages.MOST_CHARACTERS]), "pre"))
     heading = f"✉️ {draft['author']} · mail {draft['id']} · {draft['state']}"
     notes = words.notes(heading, body, is_answer=is_answer, agent=draft["author"])
     if draft["state"] not in ("draft", "waiting"):

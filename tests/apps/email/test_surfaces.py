@@ -68,7 +68,7 @@ def test_the_phone_gets_reports_and_sends_only_a_draft_that_it_showed_whole(serv
         assert "not as you last saw it" in phone.tap(shown, "Send")
         assert phone.tap(phone.ask(f"/draft {changed}", "A million"), "Send") == f"{changed} is sent."
         assert [mail["Subject"] for mail in servers.mails] == ["[shop] Milestone: One", "Offer"]
-        waiting("Another")
-        shown = phone.sees("Another")
+        waiting("An\u200bother")
+        shown = phone.sees("An\\u200bother")
         data("config", "set", "telegram.approvals", "false")
         assert "Approvals from the phone are off" in phone.tap(shown, "Send")

@@ -96,7 +96,10 @@ class OrgChart(Page):
 
     def _draw_outline(self, sketch: Sketch, area: Rect) -> None:
         look, names = sketch.look, self._chooser.keys
-        owner = [(self._chart["owner"], look.ink("accent", bold=True)), (" · you", look.ink("dim"))]
+        owner = [
+            (self._chart["owner"], look.ink("accent", bold=True)),
+            (" · you" * (self._chart["owner"] != "you"), look.ink("dim")),
+        ]
         sketch.row(inset(area, 2), owner)
 
         def draw_entry(place: Rect, at: int) -> None:

@@ -86,7 +86,10 @@ class Tree:
 
     def _draw_owner(self, sketch: Sketch, middle: int, top: int) -> Rect:
         look = sketch.look
-        words = [(self._owner, look.ink("accent", bold=True)), (" · you", look.ink("dim"))]
+        words = [
+            (self._owner, look.ink("accent", bold=True)),
+            (" · you" * (self._owner != "you"), look.ink("dim")),
+        ]
         columns = min(_NARROWEST_CARD, cells_of(words) + 4)
         card = Rect(middle - columns // 2, top, columns, _OWNER_ROWS)
         sketch.fill(inset(below(card, 1))._replace(height=1), "bar")
