@@ -7,6 +7,7 @@ from typing import Any
 
 from tomville.art.colours import mix
 from tomville.art.frames import Pixels, Sprite, sprite_of
+from tomville.art.rasters import Raster, doubled
 
 STEPS_A_SECOND = 6
 
@@ -63,6 +64,10 @@ class Avatar:
         blink = draw(_drawn(bodies["standing"][0]), blinking=True)
         poses["standing"] = [*poses["standing"] * (_FRAMES_TO_A_BLINK - 1), blink]
         return sprite_of(poses, {}, across=2 if small else 1)
+
+    def raster(self, *, small: bool = False) -> Raster:
+        """As the browser's office shows it."""
+        return doubled(self.sprite(small=small)) or {}
 
     def _portrait(self, limbs: tuple[int, int], bob: int, *, shut: bool = False) -> Pixels:
         parts = _parts()["portrait"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tomville.art.widths import cells, width
 
@@ -15,7 +15,9 @@ AGENT = "agent"
 # By which quarters are inked: 1 upper left, 2 upper right, 4 lower left, 8 lower right.
 BLOCKS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 
-_STAND_INS = {"reading": "typing", "running": "typing", "typing": "walking"}
+STAND_INS = {"reading": "typing", "running": "typing", "typing": "walking"}
+
+_Drawn = TypeVar("_Drawn")
 _MIRRORED = str.maketrans("()[]{}<>/\\`'▌▐▖▗▘▝▙▟▛▜▚▞╱╲", ")(][}{><\\/'`▐▌▗▖▝▘▟▙▜▛▞▚╲╱")
 
 
@@ -45,15 +47,19 @@ class Sprite(NamedTuple):
         return pose in self.poses
 
     def loop(self, pose: str) -> tuple[Frame, ...]:
-        """The pose's frames, or those of the nearest pose that was drawn."""
-        if self.has(pose):
-            return self.poses[pose]
-        return self.loop(_STAND_INS[pose]) if pose in _STAND_INS else self.poses["standing"][:1]
+        return tuple(loop_of(self.poses, pose))
 
     def frame(self, pose: str, beat: int = 0, *, left: bool = False) -> Frame:
         loop = self.loop(pose)
         frame = loop[beat % len(loop)]
         return _mirrored(frame, self.width) if left else frame
+
+
+def loop_of(poses: Mapping[str, Sequence[_Drawn]], pose: str) -> Sequence[_Drawn]:
+    """The pose's frames, or those of the nearest pose that was drawn."""
+    if pose in poses:
+        return poses[pose]
+    return loop_of(poses, STAND_INS[pose]) if pose in STAND_INS else poses["standing"][:1]
 
 
 def joined(runs: Iterable[Run]) -> Frame:

@@ -38,6 +38,12 @@ def dna_of(name: str) -> str:
     return f"{zlib.crc32(str(first).encode()):08x}"[:DNA_DIGITS]
 
 
+def dna_like(name: str, drawing: str) -> str:
+    """The name's DNA, but of the kind whose emoji is in the drawing, if one is."""
+    kinds = (f"{digit:x}" for digit, emoji in enumerate(_AVATAR_PORTRAITS) if emoji in drawing)
+    return next(kinds, dna_of(name)[0]) + dna_of(name)[1:]
+
+
 def portrait(pet: str) -> str:
     """An emoji that stands for any pet in a list."""
     return _AVATAR_PORTRAITS[int(pet[0], 16)] if is_dna(pet) else PETS.get(pet, _OTHER_PORTRAIT)

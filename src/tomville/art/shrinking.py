@@ -1,34 +1,25 @@
 """Makes a small sprite from a large one, for a pet whose maker drew none."""
 
-from collections import Counter
-
-from tomville.art.frames import Pixels, Sprite, pixels_of, sprite_of
+from tomville.art.frames import Sprite, sprite_of
+from tomville.art.rasters import each_frame, exactly, scaled_down, within
 
 _PIXELS = 4
 # Up to this many cells, a sprite is small enough as it is.
 _FITTING_WIDTH, _FITTING_HEIGHT = 6, 3
 
 
+def is_small(columns: int, rows: int) -> bool:
+    return columns <= _FITTING_WIDTH and rows <= _FITTING_HEIGHT
+
+
 def shrunk(sprite: Sprite) -> Sprite | None:
     """None for a drawing in characters, which cannot be scaled."""
-    if sprite.width <= _FITTING_WIDTH and sprite.height <= _FITTING_HEIGHT:
+    if is_small(sprite.width, sprite.height):
         return sprite
-    poses: dict[str, list[Pixels]] = {}
-    for pose, loop in sprite.poses.items():
-        for frame in loop:
-            if not (pixels := pixels_of(frame, sprite.width, sprite.height)):
-                return None
-            poses.setdefault(pose, []).append(_scaled(pixels))
-    return sprite_of(poses, sprite.palette)
+    raster = exactly(sprite)
+    return sprite_of(within(raster, _PIXELS), sprite.palette) if raster else None
 
 
-def _scaled(pixels: Pixels) -> Pixels:
-    """Each patch becomes its commonest colour, unless it is nearly empty."""
-    step = -(-max(len(pixels), len(pixels[0])) // _PIXELS)
-
-    def commonest(left: int, top: int) -> str | None:
-        patch = [pixel for row in pixels[top : top + step] for pixel in row[left : left + step]]
-        colours = Counter(filter(None, patch))
-        return colours.most_common(1)[0][0] if 4 * colours.total() >= len(patch) else None
-
-    return [[commonest(x, y) for x in range(0, len(pixels[0]), step)] for y in range(0, len(pixels), step)]
+def halved(fine: Sprite) -> Sprite:
+    """Fine art at a terminal's resolution."""
+    return sprite_of(each_frame(exactly(fine) or {}, lambda pixels: scaled_down(pixels, 2)), fine.palette)

@@ -9,12 +9,16 @@ from tomville.art.colours import brightness
 from tomville.art.frames import AGENT, Frame, Run, Sprite
 from tomville.art.mistakes import Mistake, Mistakes, read_text
 from tomville.art.pets import AVATAR, PETS, default_pet, is_dna, portrait
-from tomville.art.shrinking import shrunk
+from tomville.art.rasters import exactly
+from tomville.art.shrinking import halved, shrunk
 from tomville.art.sprite_files import parse_sprite
 from tomville.art.widths import COVERED, cells, width
+from tomville.base.files import version_of
 
 STYLES = ("emoji", "ascii", "blocks")
-FILE_NAMES = tuple(f"{style}{size}.txt" for style in STYLES for size in ("", "-small"))
+# What the browser draws, in pixels half as large.
+FINE = "fine"
+FILE_NAMES = tuple(f"{style}{size}.txt" for style in (*STYLES, FINE) for size in ("", "-small"))
 BUILT_IN = Path(__file__).parent / "data" / "sprites"
 
 
@@ -37,6 +41,8 @@ def sprite_from(file_name: str, text: str) -> Sprite:
     is_emoji = style_of(file_name) == "emoji"
     if is_emoji and COVERED not in cells("".join(run.text for run in sprite.frame("standing"))):
         raise Mistakes(Mistake("its first frame has no emoji that is two cells wide"))
+    if style_of(file_name) == FINE and not exactly(sprite):
+        raise Mistakes(Mistake("fine art is one letter a pixel; start with [pixels]"))
     return sprite
 
 
@@ -55,6 +61,14 @@ class Wardrobe:
         self.complaints: list[str] = []
         self.folder = user_folder
         self._found: dict[tuple[str, str, bool], Sprite] = {}
+        self._versions: dict[str, list[str]] = {}
+
+    def refresh(self) -> bool:
+        """Whether the files of a pet that was asked for have changed. If so, all are read anew."""
+        has_changed = any(self._versions_of(pet) != seen for pet, seen in self._versions.items())
+        if has_changed:
+            self._found, self._versions = {}, {}
+        return has_changed
 
     def own(self) -> list[str]:
         """The user's pets."""
@@ -68,10 +82,24 @@ class Wardrobe:
         found: list[Path] = []
         for style in STYLES if is_pet_name(pet) else ():
             found += _files(self.folder / pet, style) or _files(BUILT_IN / pet, style)
+        if is_pet_name(pet):
+            # Built-in fine art is a drawing of the built-in blocks, and not of the user's.
+            source = self.folder if _files(self.folder / pet, "blocks") else BUILT_IN
+            found += _files(self.folder / pet, FINE) or _files(source / pet, FINE)
         return found
+
+    def own_sprite(self, pet: str, *file_names: str) -> Sprite | None:
+        """From the first of these files of the user's that can be drawn."""
+        self._watch(pet)
+        paths = (self.folder / pet / name for name in file_names if is_pet_name(pet))
+        return next(filter(None, (self._read(path) for path in paths if path.exists())), None)
+
+    def miss(self, pet: str) -> None:
+        self._complain(f"No pet `{pet}` can be drawn, so the {default_pet(0)} stands in.")
 
     def sprite(self, pet: str, style: str, *, small: bool = False) -> Sprite:
         if (pet, style, small) not in self._found:
+            self._watch(pet)
             self._found[pet, style, small] = self._find(pet, style, small)
         return self._found[pet, style, small]
 
@@ -95,11 +123,21 @@ class Wardrobe:
                 for path in sorted(_files(folder / pet, tried), reverse=not small):
                     if sprite := self._read(path):
                         return (shrunk(sprite) or _built_in(pet, style, small)) if small else sprite
+        if fine := self.own_sprite(pet, f"{FINE}.txt", f"{FINE}-small.txt"):
+            return (shrunk(halved(fine)) or fine) if small else halved(fine)
         if is_dna(pet):
             avatar = Avatar(pet)
             return _built_in(avatar.like, style, small) if style == "ascii" else avatar.sprite(small=small)
-        self._complain(f"No pet `{pet}` can be drawn, so the {default_pet(0)} stands in.")
+        self.miss(pet)
         return _built_in(pet, style, small)
+
+    def _watch(self, pet: str) -> None:
+        if pet not in self._versions and is_pet_name(pet):
+            self._versions[pet] = self._versions_of(pet)
+
+    def _versions_of(self, pet: str) -> list[str]:
+        folder = self.folder / pet
+        return [version_of(folder / name) for name in FILE_NAMES] if folder.is_dir() else []
 
     def _read(self, path: Path) -> Sprite | None:
         try:

@@ -8,7 +8,7 @@ from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.apps.pets import checking, gallery, packs, playing, shelf, starters
 from tomville.art.sprite_files import MOST_CELLS
-from tomville.art.sprites import style_of
+from tomville.art.sprites import STYLES, style_of
 from tomville.art.themes import fault_of
 from tomville.base.errors import WrongUsage
 
@@ -66,7 +66,8 @@ def show(
     wardrobe = shelf.wardrobe()
     files = wardrobe.files(name)
     # Whoever has drawn this pet wants to see that drawing.
-    own_styles = [style_of(path.name) for path in files if path.is_relative_to(wardrobe.folder)]
+    own = {style_of(path.name) for path in files if path.is_relative_to(wardrobe.folder)}
+    own_styles = [each for each in STYLES if each in own]
     usual = ctx.settings["style"]
     drawn_in = style or (usual if usual in own_styles or not own_styles else own_styles[-1])
     sprite = wardrobe.sprite(name, drawn_in, small=small)
