@@ -1,8 +1,8 @@
-"""An action is declared once, as a typed function. Its command, help and schema all come from that.
+"""An action is declared once, as a typed function. Its command, help, schema and route come from that.
 
 Parameters before `*` are the command's positional arguments and those after it are its options. Each is
-`Annotated[type, "what it is"]`, with `WORDS`, `Bare(...)` or `Short(...)` after that where it applies.
-A parameter `from_` is the option `--from`.
+`Annotated[type, "what it is"]`, with `WORDS`, `LOCAL`, `Bare(...)` or `Short(...)` after that where it
+applies. A parameter `from_` is the option `--from`.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,6 +15,8 @@ Writes = Literal["", "store", "outside"]
 REQUIRED: Any = object()
 # Marks a last positional text that may be typed without quotes.
 WORDS = object()
+# Marks a parameter that the API leaves out: it names a file or a program, or makes the call wait or stream.
+LOCAL = object()
 
 
 class Art(str):
@@ -45,6 +47,7 @@ class Param(NamedTuple):
     takes_words: bool
     bare: Bare | None
     short_flags: tuple[str, ...]
+    is_local: bool
 
     @property
     def flag(self) -> str:
@@ -71,6 +74,12 @@ class Action(NamedTuple):
     art: Callable[[Any], Iterator[str]] | None = None
     # Whether its result is the very thing that was asked for, although it may write. Then -q leaves it.
     informs: bool = False
+    # Whether the API offers it. Then no parameter but a `LOCAL` one may choose a program or a file.
+    remote: bool = False
+    # Whether its result is more than a link that can only watch may see.
+    private: bool = False
+    # For one that may write: the arguments with which it only reads. The API offers that as a GET.
+    looks_with: dict[str, object] | None = None
 
     @property
     def summary(self) -> str:
@@ -104,8 +113,13 @@ def action(
     failed: Callable[[Any], bool] | None = None,
     art: Callable[[Any], Iterator[str]] | None = None,
     informs: bool = False,
+    remote: bool = False,
+    private: bool = False,
+    looks_with: dict[str, object] | None = None,
 ) -> Callable[[Callable[..., Any]], Action]:
-    return lambda function: Action(name, function, text, who, writes, examples, failed, art, informs)
+    return lambda function: Action(
+        name, function, text, who, writes, examples, failed, art, informs, remote, private, looks_with
+    )
 
 
 def _param(name: str, hint: Any, default: Any, positional: bool) -> Param:
@@ -124,4 +138,5 @@ def _param(name: str, hint: Any, default: Any, positional: bool) -> Param:
         WORDS in marks,
         bare,
         tuple(mark.flag for mark in marks if isinstance(mark, Short)),
+        LOCAL in marks,
     )

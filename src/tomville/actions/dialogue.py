@@ -12,8 +12,11 @@ class Program(NamedTuple):
 class Dialogue:
     """Nobody is listening. A front end that has a person to ask overrides it."""
 
-    # Where the call came from: "cli", "office" or "telegram". Decisions and messages are marked with it.
+    # Where the call came from: "cli", "office", "telegram", "web" (the page) or "api" (a script). Decisions
+    # and messages are marked with it.
     surface = "cli"
+    # Whether it came over HTTP, from where nothing may choose what this machine runs.
+    is_remote = False
     can_ask = False
     # Whether a script reads the result as data.
     as_json = False

@@ -62,7 +62,7 @@ def _github(ctx: Context) -> GitHub:
     return GitHub(checking.repo_of(ctx))
 
 
-@action("board status", text=_state_text, examples=("tmv board status",))
+@action("board status", remote=True, text=_state_text, examples=("tmv board status",))
 def status(ctx: Context) -> State:
     """Show where the board is mirrored, and how that is going."""
     mirroring.catch_up(ctx)
@@ -71,6 +71,7 @@ def status(ctx: Context) -> State:
 
 @action(
     "board check",
+    remote=True,
     who="lead",
     writes="outside",
     text=_state_text,
@@ -153,7 +154,7 @@ def _branches_text(found: list[branches.Branch]) -> str:
     )
 
 
-@action("board branches", text=_branches_text, examples=("tmv board branches",))
+@action("board branches", remote=True, text=_branches_text, examples=("tmv board branches",))
 def list_branches(ctx: Context) -> list[branches.Branch]:
     """Show the size of each agent's unmerged work, and the files that two of them have changed.
 

@@ -43,6 +43,7 @@ def request_help(
 
 @action(
     "browser help-done",
+    remote=True,
     text=lambda answer: f"{answer['id']} is closed, and {answer['agent']} gets a message.",
     who="owner",
     writes="store",

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Annotated
 
 from tomville.actions.context import Context
-from tomville.actions.declare import action
+from tomville.actions.declare import LOCAL, action
 from tomville.actions.listing import Limit, limited
 from tomville.apps.calendar import agenda, editing, events, rules, text, timing
 from tomville.apps.calendar.briefing import EVERYONE
@@ -27,6 +27,7 @@ _WINDOW_SECONDS = 7 * dates.DAY_SECONDS
 
 @action(
     "calendar list",
+    remote=True,
     text=text.listing,
     examples=("tmv calendar list", "tmv calendar list --agent all --since today --until friday"),
 )
@@ -55,7 +56,7 @@ def list_events(
     return limited(ctx, limit, lambda count: agenda.occurrences(ctx, window, count), "occurrences")
 
 
-@action("calendar show", text=text.details, examples=("tmv calendar show E3",))
+@action("calendar show", remote=True, text=text.details, examples=("tmv calendar show E3",))
 def show(ctx: Context, id: Id) -> Entry:
     """Show an event, with its next occurrences."""
     row = events.find(ctx, id)
@@ -74,6 +75,7 @@ def show(ctx: Context, id: Id) -> Entry:
 
 @action(
     "calendar create",
+    remote=True,
     who="owner",
     writes="store",
     text=text.line,
@@ -125,6 +127,7 @@ def create(
 
 @action(
     "calendar edit",
+    remote=True,
     who="owner",
     writes="store",
     text=text.line,
@@ -173,7 +176,14 @@ def edit(
         return _save(ctx, "edited", event, row)
 
 
-@action("calendar enable", who="owner", writes="store", text=text.line, examples=("tmv calendar enable E3",))
+@action(
+    "calendar enable",
+    remote=True,
+    who="owner",
+    writes="store",
+    text=text.line,
+    examples=("tmv calendar enable E3",),
+)
 def enable(ctx: Context, id: Id) -> Entry:
     """Switch an event back on.
 
@@ -183,7 +193,12 @@ def enable(ctx: Context, id: Id) -> Entry:
 
 
 @action(
-    "calendar disable", who="owner", writes="store", text=text.line, examples=("tmv calendar disable E3",)
+    "calendar disable",
+    remote=True,
+    who="owner",
+    writes="store",
+    text=text.line,
+    examples=("tmv calendar disable E3",),
 )
 def disable(ctx: Context, id: Id) -> Entry:
     """Keep an event, but tell nobody of it."""
@@ -192,6 +207,7 @@ def disable(ctx: Context, id: Id) -> Entry:
 
 @action(
     "calendar delete",
+    remote=True,
     who="owner",
     writes="store",
     text=lambda entry: f"Deleted {entry['id']}: {entry['title']}",
@@ -235,6 +251,7 @@ def import_file(
 
 @action(
     "calendar export",
+    remote=True,
     who="owner",
     writes="outside",
     text=lambda done: done["text"].rstrip() or f"Wrote {counted(done['events'], 'event')} to {done['file']}.",
@@ -242,7 +259,7 @@ def import_file(
 )
 def export_file(
     ctx: Context,
-    file: Annotated[str | None, "The .ics file to write. Without one, it is printed"] = None,
+    file: Annotated[str | None, "The .ics file to write. Without one, it is printed", LOCAL] = None,
     *,
     agent: Annotated[str | None, "Only this agent's events"] = None,
 ) -> Entry:

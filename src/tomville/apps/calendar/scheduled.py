@@ -24,7 +24,7 @@ def _list_text(waiting: list[Scheduled]) -> str:
     return "\n".join(aligned(rows)) or 'No message is scheduled. Add one: tmv send NAME "TEXT" --at 17:00'
 
 
-@action("scheduled list", text=_list_text, examples=("tmv scheduled list",))
+@action("scheduled list", remote=True, text=_list_text, examples=("tmv scheduled list",))
 def list_messages(ctx: Context, *, limit: Limit = 50) -> list[Scheduled]:
     """List the messages that you have scheduled, soonest first.
 
@@ -35,6 +35,7 @@ def list_messages(ctx: Context, *, limit: Limit = 50) -> list[Scheduled]:
 
 @action(
     "scheduled cancel",
+    remote=True,
     writes="store",
     text=lambda message: f"{message['id']} to {message['to']}: cancelled",
     examples=("tmv scheduled cancel S3",),

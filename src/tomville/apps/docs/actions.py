@@ -24,7 +24,7 @@ _LONGEST_VERSION_LINE = 6000
 _TEMPLATE = "# {title}\n\n## Summary\n\n## Notes\n"
 
 
-@action("doc list", text=shown.listing, examples=("tmv doc list", "tmv doc list docs --json"))
+@action("doc list", remote=True, text=shown.listing, examples=("tmv doc list", "tmv doc list docs --json"))
 def list_docs(
     ctx: Context,
     dir: Annotated[str, "The folder to look in; . for the whole project"] = NOTES,
@@ -41,6 +41,7 @@ def list_docs(
 
 @action(
     "doc read",
+    remote=True,
     text=shown.doc,
     examples=("tmv doc read notes/plan.md", 'tmv doc read README.md --section "Setup > Linux"'),
 )
@@ -66,6 +67,7 @@ def read(ctx: Context, path: DocPath, *, section: SectionPath = None) -> dict[st
 
 @action(
     "doc new",
+    remote=True,
     writes="outside",
     text=shown.written,
     examples=('tmv doc new notes/plan.md --title "The plan"',),
@@ -89,6 +91,7 @@ def new(ctx: Context, path: DocPath, *, title: Annotated[str, "Its first heading
 
 @action(
     "doc edit",
+    remote=True,
     writes="outside",
     text=shown.written,
     examples=(
@@ -136,7 +139,13 @@ def edit(
     return writing.write(ctx, doc, "edit", _label(section), draft_from)
 
 
-@action("doc resolve", writes="outside", text=shown.written, examples=("tmv doc resolve notes/plan.md",))
+@action(
+    "doc resolve",
+    remote=True,
+    writes="outside",
+    text=shown.written,
+    examples=("tmv doc resolve notes/plan.md",),
+)
 def resolve(ctx: Context, path: DocPath) -> dict[str, Any]:
     """Open a conflicted doc to edits again, once its markers are gone."""
     doc = Places(ctx).doc(path)
@@ -152,7 +161,7 @@ def resolve(ctx: Context, path: DocPath) -> dict[str, Any]:
     return writing.write(ctx, doc, "resolve", "", draft_from)
 
 
-@action("doc log", text=shown.log, examples=("tmv doc log notes/plan.md", "tmv doc log -n 5"))
+@action("doc log", remote=True, text=shown.log, examples=("tmv doc log notes/plan.md", "tmv doc log -n 5"))
 def log(
     ctx: Context,
     path: Annotated[str | None, "The doc. Without it, the changes of all docs"] = None,
@@ -171,6 +180,7 @@ def log(
 
 @action(
     "doc diff",
+    remote=True,
     text=shown.diff,
     examples=("tmv doc diff notes/plan.md", "tmv doc diff notes/plan.md --since 3f9a1c07be42"),
 )
@@ -198,6 +208,7 @@ def diff(
 
 @action(
     "doc revert",
+    remote=True,
     writes="outside",
     text=shown.written,
     examples=("tmv doc revert notes/plan.md 3f9a1c07be42",),

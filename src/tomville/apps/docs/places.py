@@ -75,12 +75,13 @@ class Places:
     def writable_doc(self, typed: str) -> Place:
         place = self.doc(typed)
         # Not even the owner is led to such a file by a link that an agent may have planted.
-        is_meant = self._ctx.by_owner and (_instructs(typed) or self._unresolved(typed) == place.file)
+        is_named = _instructs(typed) or self._unresolved(typed) == place.file
+        is_meant = is_named and self._ctx.by_owner and not self._ctx.dialogue.is_remote
         if not is_meant and (_instructs(place.path) or _is_linked_as_instructions(place)):
             raise Problem(
                 "not_allowed",
                 f"{place.path} may hold agents' instructions or powers, so `tmv doc` writes it only for "
-                "the owner, under its own name. Use your own edit tool.",
+                "the owner, at this machine and under its own name. Use your own edit tool.",
             )
         return place
 

@@ -15,7 +15,13 @@ MailId = Annotated[str, "The mail's id, from `tmv email inbox`"]
 Folder = Annotated[str | None, "Another folder than the inbox"]
 
 
-@action("email inbox", text=text.inbox, examples=("tmv email inbox", "tmv email inbox --unread --limit 5"))
+@action(
+    "email inbox",
+    remote=True,
+    private=True,
+    text=text.inbox,
+    examples=("tmv email inbox", "tmv email inbox --unread --limit 5"),
+)
 def inbox(
     ctx: Context,
     *,
@@ -35,6 +41,9 @@ def inbox(
 
 @action(
     "email read",
+    remote=True,
+    private=True,
+    looks_with={"peek": True},
     writes="outside",
     informs=True,
     text=text.mail,
@@ -80,6 +89,7 @@ def attachment(
 
 @action(
     "email send",
+    remote=True,
     writes="outside",
     text=text.outcome,
     failed=draft_actions.has_failed,

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from tomville.actions.context import Context
-from tomville.actions.declare import WORDS, action
+from tomville.actions.declare import LOCAL, WORDS, action
 from tomville.actions.listing import Limit, limited
 from tomville.apps.email import draft_files, drafts, outbox, receipts, text
 from tomville.apps.email.drafts import Draft, Letter
@@ -15,7 +15,7 @@ DraftId = Annotated[str, "The draft's id"]
 AccountName = Annotated[str | None, "Another of your accounts than the ville's"]
 Addresses = Annotated[list[str] | None, "An address; repeat it for more"]
 File = Annotated[
-    str | None, "A Markdown file with the text, and perhaps to, cc and subject between lines `---`"
+    str | None, "A Markdown file with the text, and perhaps to, cc and subject between lines `---`", LOCAL
 ]
 
 
@@ -25,6 +25,7 @@ def has_failed(result: dict[str, Any]) -> bool:
 
 @action(
     "email draft new",
+    remote=True,
     writes="store",
     text=text.outcome,
     examples=(
@@ -50,6 +51,7 @@ def new(
 
 @action(
     "email draft edit",
+    remote=True,
     writes="store",
     text=text.draft,
     examples=('tmv email draft edit d3 --subject "Launch"', "tmv email draft edit d3 --file launch.md"),
@@ -75,7 +77,12 @@ def edit(
     return draft.as_data()
 
 
-@action("email draft list", text=text.drafts, examples=("tmv email draft list", "tmv email draft list --all"))
+@action(
+    "email draft list",
+    remote=True,
+    text=text.drafts,
+    examples=("tmv email draft list", "tmv email draft list --all"),
+)
 def list_drafts(
     ctx: Context, *, all: Annotated[bool, "Also those that are sent or discarded"] = False, limit: Limit = 50
 ) -> list[dict[str, Any]]:
@@ -84,7 +91,7 @@ def list_drafts(
     return [draft.as_data() for draft in found]
 
 
-@action("email draft show", text=text.draft, examples=("tmv email draft show d3",))
+@action("email draft show", remote=True, text=text.draft, examples=("tmv email draft show d3",))
 def show(ctx: Context, id: DraftId) -> dict[str, Any]:
     """Show a draft whole, with every address that it would go to."""
     draft = drafts.find(ctx, id)
@@ -94,6 +101,7 @@ def show(ctx: Context, id: DraftId) -> dict[str, Any]:
 
 @action(
     "email draft send",
+    remote=True,
     writes="outside",
     text=text.outcome,
     failed=has_failed,
@@ -124,7 +132,13 @@ def send(
     return sent.as_data()
 
 
-@action("email draft discard", writes="store", text=text.outcome, examples=("tmv email draft discard d3",))
+@action(
+    "email draft discard",
+    remote=True,
+    writes="store",
+    text=text.outcome,
+    examples=("tmv email draft discard d3",),
+)
 def discard(ctx: Context, id: DraftId, *, reason: Annotated[str, "For its author"] = "") -> dict[str, Any]:
     """Drop a draft. If it waited for you, its author is told."""
     with ctx.store.transaction():

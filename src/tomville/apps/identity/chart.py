@@ -40,7 +40,7 @@ def _chart_text(chart: Chart) -> str:
     return "\n".join(aligned(rows))
 
 
-@action("org-chart", text=_chart_text, examples=("tmv org-chart", "tmv org-chart --json"))
+@action("org-chart", remote=True, text=_chart_text, examples=("tmv org-chart", "tmv org-chart --json"))
 def org_chart(ctx: Context) -> Chart:
     """Show who reports to whom, and who is online."""
     team = {agent["name"]: agent for agent in roster.team(ctx)}

@@ -19,7 +19,7 @@ def _channels_text(channels: list[dict[str, Any]]) -> str:
     return "\n".join(aligned(rows)) or 'No channels. The first post starts one: tmv send channel:NAME "TEXT"'
 
 
-@action("channel list", text=_channels_text, examples=("tmv channel list",))
+@action("channel list", remote=True, text=_channels_text, examples=("tmv channel list",))
 def list_channels(ctx: Context) -> list[dict[str, Any]]:
     """List the channels.
 

@@ -31,6 +31,8 @@ def _messages_text(messages: list[Message]) -> str:
 
 @action(
     "inbox",
+    remote=True,
+    looks_with={"peek": True},
     writes="store",
     informs=True,
     text=_messages_text,
@@ -90,6 +92,7 @@ def _new_posts(ctx: Context, reader: str, count: int) -> list[Row]:
 
 @action(
     "conversation",
+    remote=True,
     text=_messages_text,
     examples=("tmv conversation codex1", "tmv conversation channel:design"),
 )
@@ -141,7 +144,7 @@ def _conversations_text(listed: list[dict[str, Any]]) -> str:
     return "\n".join(aligned(rows)) or "There is nobody else here."
 
 
-@action("conversations", text=_conversations_text, examples=("tmv conversations",))
+@action("conversations", remote=True, text=_conversations_text, examples=("tmv conversations",))
 def conversations(ctx: Context) -> list[dict[str, Any]]:
     """List the agents and the channels, each with its last message and how many you have not read."""
     ctx.require_ville()

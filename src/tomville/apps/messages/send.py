@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from tomville.actions import registry
 from tomville.actions.context import Context
-from tomville.actions.declare import WORDS, action
+from tomville.actions.declare import LOCAL, WORDS, action
 from tomville.apps.agents import presence
 from tomville.apps.messages import addresses, mailbox
 from tomville.apps.messages.mailbox import Message
@@ -31,6 +31,7 @@ def _sent_text(message: Message) -> str:
 
 @action(
     "send",
+    remote=True,
     writes="store",
     text=_sent_text,
     examples=(
@@ -45,9 +46,9 @@ def send(
     target: Annotated[str, "An agent, a session id, human:default (the owner) or channel:NAME"],
     text: Annotated[str, "The message", WORDS],
     *,
-    wait: Annotated[bool, "Wait until the agent has got it and ended its turn, or is blocked"] = False,
-    until: Annotated[Until | None, "What to wait for; implies --wait"] = None,
-    timeout: Annotated[int | None, "Milliseconds to wait, 600000 unless given; implies --wait"] = None,
+    wait: Annotated[bool, "Wait until the agent has got it and ended its turn, or is blocked", LOCAL] = False,
+    until: Annotated[Until | None, "What to wait for; implies --wait", LOCAL] = None,
+    timeout: Annotated[int | None, "Milliseconds to wait, 600000 unless given; implies --wait", LOCAL] = None,
     at: Annotated[str | None, "Send it then, such as 17:00 or 'tomorrow 9am'"] = None,
     every: Annotated[str | None, "Send it again and again, such as 30m or weekday"] = None,
 ) -> Message:

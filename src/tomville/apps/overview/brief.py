@@ -17,7 +17,9 @@ _MOST_TASKS, _MOST_LETTERS, _MOST_TEAMMATES, _MOST_EVENTS, _MOST_DOCS = 4, 3, 8,
 _TITLE_BYTES = 60
 
 
-@action("brief", text=brief_text, examples=("tmv brief", "tmv brief --full", "tmv brief --as codex1"))
+@action(
+    "brief", remote=True, text=brief_text, examples=("tmv brief", "tmv brief --full", "tmv brief --as codex1")
+)
 def brief(ctx: Context, *, full: Annotated[bool, "Begin with your soul and the team rules"] = False) -> Brief:
     """Say who you are and what waits for you, in about 2 kB."""
     me, apps = ctx.caller, gating.apps_of(ctx, ctx.caller)

@@ -54,6 +54,8 @@ def _recap_text(recap: Recap) -> str:
 
 @action(
     "recap",
+    remote=True,
+    looks_with={"peek": True},
     writes="store",
     informs=True,
     text=_recap_text,

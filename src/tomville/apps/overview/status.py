@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from tomville.actions import callers, gating
 from tomville.actions.context import Context
-from tomville.actions.declare import Bare, action
+from tomville.actions.declare import LOCAL, Bare, action
 from tomville.apps.agents import identities, presence, roster, shapes
 from tomville.apps.messages import mailbox
 from tomville.apps.overview import needs
@@ -26,12 +26,19 @@ MOST_CARDS = 200
 _LONGEST_PAUSE = 86400
 
 
-@action("status", text=status_text, examples=("tmv status", "tmv status --json", "tmv status --watch 5"))
+@action(
+    "status",
+    remote=True,
+    text=status_text,
+    examples=("tmv status", "tmv status --json", "tmv status --watch 5"),
+)
 def status(
     ctx: Context,
     *,
     agent: Annotated[str | None, "Only this agent and its cards"] = None,
-    watch: Annotated[float | None, "Print it again every so many seconds (2 if bare)", Bare(2.0)] = None,
+    watch: Annotated[
+        float | None, "Print it again every so many seconds (2 if bare)", Bare(2.0), LOCAL
+    ] = None,
 ) -> Snapshot | Iterator[Snapshot]:
     """Show the team, the board and what needs you."""
     if agent:

@@ -63,7 +63,12 @@ def _catch_up(ctx: Context) -> None:
         terminal.review(ctx)
 
 
-@action("request list", text=_list_text, examples=("tmv request list", "tmv request list --all --json"))
+@action(
+    "request list",
+    remote=True,
+    text=_list_text,
+    examples=("tmv request list", "tmv request list --all --json"),
+)
 def list_requests(
     ctx: Context, *, all: Annotated[bool, "The settled ones too"] = False, limit: Limit = 100
 ) -> list[Shown]:
@@ -76,7 +81,7 @@ def list_requests(
     return [view.brief(request) for request in requests]
 
 
-@action("request show", text=_whole_text, examples=("tmv request show 3f9a1c07be42",))
+@action("request show", remote=True, text=_whole_text, examples=("tmv request show 3f9a1c07be42",))
 def show(ctx: Context, id: RequestId) -> Shown:
     """Show a request's whole input, and how it can be answered."""
     return view.whole(ctx, ledger.find(ctx, id))
@@ -84,6 +89,7 @@ def show(ctx: Context, id: RequestId) -> Shown:
 
 @action(
     "request allow",
+    remote=True,
     who="owner",
     writes="store",
     text=_outcome_text,
@@ -99,6 +105,7 @@ def allow(ctx: Context, id: RequestId) -> Shown:
 
 @action(
     "request deny",
+    remote=True,
     who="owner",
     writes="store",
     text=_outcome_text,
@@ -111,6 +118,7 @@ def deny(ctx: Context, id: RequestId, *, reason: Annotated[str, "Why; the agent 
 
 @action(
     "request answer",
+    remote=True,
     who="owner",
     writes="store",
     text=_outcome_text,
@@ -132,6 +140,7 @@ def answer(
 
 @action(
     "request handback",
+    remote=True,
     who="owner",
     writes="store",
     text=_outcome_text,

@@ -16,7 +16,15 @@ def _ladder_text(report: dict[str, Any]) -> str:
     return "\n".join([*aligned(rows), *filter(None, [report["notice"]])])
 
 
-@action("mode", writes="outside", informs=True, text=_ladder_text, examples=("tmv mode", "tmv mode full"))
+@action(
+    "mode",
+    remote=True,
+    looks_with={"mode": None},
+    writes="outside",
+    informs=True,
+    text=_ladder_text,
+    examples=("tmv mode", "tmv mode full"),
+)
 def mode(ctx: Context, mode: Annotated[Mode | None, "off, notify, full or all"] = None) -> dict[str, Any]:
     """Show or choose how much of what agents ask can be answered away from their terminal.
 

@@ -34,7 +34,13 @@ _OWN_OUTCOMES = {
     ("safety", "allowed"): "Approved for a retry",
     ("safety", "denied"): "Left as it is",
 }
-_SURFACES = {"cli": " from the shell", "office": " in the office", "telegram": " from Telegram"}
+_SURFACES = {
+    "cli": " from the shell",
+    "office": " in the office",
+    "telegram": " from Telegram",
+    "web": " in the browser",
+    "api": " through the API",
+}
 
 
 def brief(request: Request) -> dict[str, Any]:

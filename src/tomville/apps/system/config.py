@@ -12,6 +12,8 @@ from tomville.config.reading import read_text
 from tomville.config.settings import known_setting, typed_value, variable_for
 from tomville.config.values import shown
 
+LOOKS = ("fps", "style", "theme", "layout", "still")
+
 Entry = dict[str, Any]
 Key = Annotated[str, "The setting, such as fps or agents.codex1.model"]
 
@@ -48,7 +50,7 @@ def path(ctx: Context) -> dict[str, str | None]:
     }
 
 
-@action("config show", text=_entries_text, examples=("tmv config show",))
+@action("config show", remote=True, private=True, text=_entries_text, examples=("tmv config show",))
 def show(ctx: Context) -> list[Entry]:
     """List every setting, with its value and where that comes from."""
     for key, value in ctx.settings.unconfirmed.items():
@@ -61,7 +63,7 @@ def show(ctx: Context) -> list[Entry]:
     return [_entry(ctx, key) for key in ctx.settings.listed_keys()]
 
 
-@action("config get", text=_value_text, examples=("tmv config get fps",))
+@action("config get", remote=True, private=True, text=_value_text, examples=("tmv config get fps",))
 def get(ctx: Context, key: Key) -> Entry:
     """Print one setting."""
     known_setting(key)
@@ -72,13 +74,21 @@ def get(ctx: Context, key: Key) -> Entry:
 
 @action(
     "config set",
+    remote=True,
     who="owner",
     writes="outside",
     text=lambda entry: f"{entry['key']} = {shown(entry['value'])} in {entry['file']}",
     examples=("tmv config set fps 15", "tmv config set pets.codex1.sprite fox"),
 )
 def set_value(ctx: Context, key: Key, value: Annotated[str, "Its new value", WORDS]) -> Entry:
-    """Change one setting, in the file where it takes effect."""
+    """Change one setting, in the file where it takes effect.
+
+    Through the API, only those that say how the office and its pets look.
+    """
+    if ctx.dialogue.is_remote and key.partition(".")[0] not in (*LOOKS, "pets"):
+        raise Problem(
+            "not_allowed", f"Only {', '.join(LOOKS)} and pets.* can be set from here. Use `tmv config set`."
+        )
     typed = typed_value(key, value)
     if of_ville := known_setting(key).of_ville:
         ctx.require_ville()

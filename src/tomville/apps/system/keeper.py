@@ -21,7 +21,7 @@ def _state(ctx: Context) -> State:
     return {"running": background.keeper_runs(ctx.ville), "pid": background.keeper_pid(ctx.ville)}
 
 
-@action("keeper status", text=_state_text, examples=("tmv keeper status",))
+@action("keeper status", remote=True, text=_state_text, examples=("tmv keeper status",))
 def status(ctx: Context) -> State:
     """Say whether the keeper runs."""
     return _state(ctx)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from tomville.actions.context import Context
-from tomville.actions.declare import action
+from tomville.actions.declare import LOCAL, action
 from tomville.actions.listing import limited
 from tomville.base import clock
 from tomville.base.text import one_line
@@ -26,11 +26,16 @@ def _event_text(event: Event) -> str:
     return f"{event['seq']:>5} {clock.local(event['time'])} {event['type']:<16} {details}"
 
 
-@action("log", text=_event_text, examples=("tmv log", "tmv log --follow --json", "tmv log --since 120"))
+@action(
+    "log",
+    remote=True,
+    text=_event_text,
+    examples=("tmv log", "tmv log --follow --json", "tmv log --since 120"),
+)
 def log(
     ctx: Context,
     *,
-    follow: Annotated[bool, "Keep printing events as they happen"] = False,
+    follow: Annotated[bool, "Keep printing events as they happen", LOCAL] = False,
     since: Annotated[int | None, "Every event after this seq"] = None,
     limit: Annotated[int | None, f"The most to show; {_RECENT} unless --since is given; 0 for all"] = None,
 ) -> Iterator[Event]:

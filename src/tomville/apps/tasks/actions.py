@@ -72,6 +72,7 @@ def _see_to_reminder(ctx: Context, card: Card) -> Card:
 
 @action(
     "task new",
+    remote=True,
     writes="store",
     text=card_text,
     examples=(
@@ -114,6 +115,7 @@ def new(
 
 @action(
     "task list",
+    remote=True,
     text=cards_text,
     examples=("tmv task list", "tmv task list --ready", "tmv task list --column review --json"),
 )
@@ -152,7 +154,7 @@ def list_cards(
     return list(map(board.card_of, tasks)) if ready else board.in_order(tasks)
 
 
-@action("task show", text=details_text, examples=("tmv task show T7",))
+@action("task show", remote=True, text=details_text, examples=("tmv task show T7",))
 def show(ctx: Context, id: TaskId, *, limit: Limit = 1000) -> Card:
     """Show a card with its details, dependencies and notes."""
     with mirroring.in_step(ctx, id, writes=False):
@@ -168,6 +170,7 @@ def show(ctx: Context, id: TaskId, *, limit: Limit = 1000) -> Card:
 
 @action(
     "task edit",
+    remote=True,
     writes="store",
     text=card_text,
     examples=("tmv task edit T7 --priority urgent", 'tmv task edit T7 --title "Fix the logout test"'),
@@ -198,7 +201,7 @@ def edit(
     return _see_to_reminder(ctx, card)
 
 
-@action("task take", writes="store", text=card_text, examples=("tmv task take T7",))
+@action("task take", remote=True, writes="store", text=card_text, examples=("tmv task take T7",))
 def take(ctx: Context, id: TaskId) -> Card:
     """Claim a card and move it to Doing.
 
@@ -209,7 +212,7 @@ def take(ctx: Context, id: TaskId) -> Card:
         return claims.take(ctx, task)
 
 
-@action("task next", writes="store", text=card_text, examples=("tmv task next",))
+@action("task next", remote=True, writes="store", text=card_text, examples=("tmv task next",))
 def take_next(ctx: Context) -> Card:
     """Claim the best task that is ready.
 
@@ -221,6 +224,7 @@ def take_next(ctx: Context) -> Card:
 
 @action(
     "task give",
+    remote=True,
     writes="store",
     text=card_text,
     examples=(
@@ -253,7 +257,13 @@ def give(
         return card
 
 
-@action("task release", writes="store", text=card_text, examples=('tmv task release T7 "Out of my depth"',))
+@action(
+    "task release",
+    remote=True,
+    writes="store",
+    text=card_text,
+    examples=('tmv task release T7 "Out of my depth"',),
+)
 def release(ctx: Context, id: TaskId, note: Note = None) -> Card:
     """Let go of a card, so that anyone may take it.
 
@@ -265,6 +275,7 @@ def release(ctx: Context, id: TaskId, note: Note = None) -> Card:
 
 @action(
     "task move",
+    remote=True,
     writes="store",
     text=card_text,
     examples=("tmv task move T7 review", 'tmv task move T7 done "Merged into main"'),
@@ -287,7 +298,13 @@ def move(
         return claims.move(ctx, task, status)
 
 
-@action("task block", writes="store", text=card_text, examples=('tmv task block T7 "Needs an API key"',))
+@action(
+    "task block",
+    remote=True,
+    writes="store",
+    text=card_text,
+    examples=('tmv task block T7 "Needs an API key"',),
+)
 def block(ctx: Context, id: TaskId, reason: Annotated[str, "What it is stuck on", WORDS]) -> Card:
     """Flag a card as blocked.
 
@@ -300,7 +317,11 @@ def block(ctx: Context, id: TaskId, reason: Annotated[str, "What it is stuck on"
 
 
 @action(
-    "task unblock", writes="store", text=card_text, examples=('tmv task unblock T7 "The key is in .env"',)
+    "task unblock",
+    remote=True,
+    writes="store",
+    text=card_text,
+    examples=('tmv task unblock T7 "The key is in .env"',),
 )
 def unblock(ctx: Context, id: TaskId, note: Note = None) -> Card:
     """Take the blocked flag off a card, and tell its holder."""
@@ -310,6 +331,7 @@ def unblock(ctx: Context, id: TaskId, note: Note = None) -> Card:
 
 @action(
     "task depends",
+    remote=True,
     writes="store",
     text=card_text,
     examples=("tmv task depends T8 T7", "tmv task depends T8 --remove T7"),
@@ -334,6 +356,7 @@ def depends(
 
 @action(
     "task note",
+    remote=True,
     writes="store",
     text=card_text,
     examples=('tmv task note T7 "Tests pass; writing the docs"',),

@@ -57,7 +57,7 @@ def setup(
     return health.report(ctx)
 
 
-@action("telegram status", text=_state_text, examples=("tmv telegram status",))
+@action("telegram status", remote=True, private=True, text=_state_text, examples=("tmv telegram status",))
 def status(ctx: Context) -> State:
     """Say whether the bot is connected, and when it last heard from Telegram."""
     return health.report(ctx)
@@ -85,7 +85,14 @@ def run(ctx: Context) -> State:
     return state
 
 
-@action("telegram pause", who="owner", writes="outside", text=_state_text, examples=("tmv telegram pause",))
+@action(
+    "telegram pause",
+    remote=True,
+    who="owner",
+    writes="outside",
+    text=_state_text,
+    examples=("tmv telegram pause",),
+)
 def pause(ctx: Context) -> State:
     """Stop forwarding, pings and answers, in both directions.
 
@@ -94,7 +101,14 @@ def pause(ctx: Context) -> State:
     return _switch(ctx, "paused", paused=True)
 
 
-@action("telegram resume", who="owner", writes="outside", text=_state_text, examples=("tmv telegram resume",))
+@action(
+    "telegram resume",
+    remote=True,
+    who="owner",
+    writes="outside",
+    text=_state_text,
+    examples=("tmv telegram resume",),
+)
 def resume(ctx: Context) -> State:
     """End a pause."""
     return _switch(ctx, "resumed", paused=False)
@@ -102,6 +116,7 @@ def resume(ctx: Context) -> State:
 
 @action(
     "telegram mute",
+    remote=True,
     who="owner",
     writes="outside",
     text=_state_text,
