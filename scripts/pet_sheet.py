@@ -12,7 +12,8 @@ from tomville.art.pets import PETS
 from tomville.art.sprites import BUILT_IN, Wardrobe
 from tomville.art.terminal import moved
 from tomville.art.themes import DEFAULT_THEME, load_theme
-from tomville.tui.canvas import Canvas, Ink, Stamp, fill
+from tomville.staging.stamps import Ink, Stamp
+from tomville.tui.canvas import Canvas, fill
 from tomville.world.geometry import Rect
 
 THEME = load_theme(DEFAULT_THEME)

@@ -21,7 +21,8 @@ from tomville.art.frames import BLOCKS
 from tomville.art.widths import COVERED
 from tomville.base import clock
 from tomville.demo.script import story, ville_toml
-from tomville.tui.canvas import Cell, Ink
+from tomville.staging.stamps import Ink
+from tomville.tui.canvas import Cell
 from tomville.tui.office import Office
 from tomville.tui.sheets.reception import Reception
 from tomville.tui.slow_actions import SlowActions

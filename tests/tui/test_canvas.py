@@ -7,8 +7,9 @@ from rich.color import ColorSystem
 from rich.console import Console
 from rich.text import Text
 
+from tomville.staging.stamps import Ink, Stamp
 from tomville.tui import view
-from tomville.tui.canvas import Canvas, Ink, Span, Stamp, fill
+from tomville.tui.canvas import Canvas, Span, fill
 from tomville.tui.office import Office
 from tomville.world.geometry import Rect
 

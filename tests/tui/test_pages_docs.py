@@ -6,7 +6,7 @@ from tests.tui.page_viewer import PHONE, PageViewer
 from tomville.art.sprites import Wardrobe
 from tomville.art.themes import load_theme
 from tomville.art.widths import width
-from tomville.tui.look import Look
+from tomville.staging.look import Look
 from tomville.tui.pages.flowing import flowed
 from tomville.tui.pages.markdown import rendered
 from tomville.tui.pages.parts import markdown_in_parts

@@ -20,9 +20,9 @@ from tomville.actions.context import Context
 from tomville.actions.perform import perform
 from tomville.art.font_check import emoji_are_known_to_fit
 from tomville.base.errors import Problem
+from tomville.staging.look import Record
 from tomville.tui.eye import Eye
 from tomville.tui.keys import KEYS
-from tomville.tui.look import Record
 from tomville.tui.lookout import looking_out
 from tomville.tui.office import Office
 from tomville.tui.slow_actions import SlowActions

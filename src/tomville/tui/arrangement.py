@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
+from tomville.staging.stamps import BAR
 from tomville.world.geometry import Rect
 from tomville.world.plan import SMALLEST_ROOM
-
-# Rows at the top for the title, and at the bottom for the keys.
-BAR = 1
 
 _NARROWEST_LANDSCAPE = 72
 _NARROWEST_PANEL = 24

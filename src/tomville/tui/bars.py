@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from tomville.art.widths import width
 from tomville.base import clock
 from tomville.base.text import one_line
-from tomville.tui.canvas import Stamp
+from tomville.staging.look import Look, Record
+from tomville.staging.stamps import Stamp
 from tomville.tui.keys import Key
-from tomville.tui.look import Look, Record, Target
 from tomville.tui.needs_panel import colour_of
 from tomville.tui.sidebar import line
+from tomville.tui.targets import Target
 from tomville.world.geometry import Rect
 
 # The mode gives way to the start of the title.

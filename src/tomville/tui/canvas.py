@@ -5,28 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tomville.art.widths import COVERED, cells
+from tomville.staging.stamps import Ink, Stamp
 from tomville.world.geometry import Rect
 
 # Moving the cursor costs about as many bytes as painting this many unchanged cells again.
 _WORTH_A_JUMP = 6
 _FRINGE = 3
 _OTHER_HALF = {"▀": "▄", "▄": "▀"}
-
-
-class Ink(NamedTuple):
-    colour: str
-    # None keeps the background that is there.
-    ground: str | None = None
-    bold: bool = False
-    # Drawn in reverse where there is no colour to set it apart.
-    stands_out: bool = False
-
-
-class Stamp(NamedTuple):
-    x: int
-    y: int
-    text: str
-    ink: Ink
 
 
 class Span(NamedTuple):

@@ -1,11 +1,11 @@
-"""What changes on a desk: its monitor, its keys and its mail."""
+"""What changes on a desk: its monitor and its keys."""
 
 from functools import lru_cache
 
 from tomville.art.themes import Theme
-from tomville.tui.canvas import Ink, Stamp, fill
-from tomville.tui.look import Look
-from tomville.tui.room import shown
+from tomville.staging.look import Look
+from tomville.staging.stamps import Ink, Stamp, shown
+from tomville.tui.canvas import fill
 from tomville.world.geometry import Rect
 from tomville.world.plan import Desk
 from tomville.world.scene import AT_WORK, Figure, Scene
@@ -21,18 +21,6 @@ def workstations(world: World, scene: Scene, look: Look) -> list[Stamp]:
     stamps: list[Stamp] = []
     for figure in scene.figures:
         stamps += _workstation(world.desks[figure.name], figure, look)
-    return stamps
-
-
-def mail(world: World, scene: Scene, look: Look) -> list[Stamp]:
-    stamps = []
-    for name, count in scene.mail.items():
-        if tray := shown(world.desks[name].part("mail")):
-            stamps.append(Stamp(tray.x, tray.y, *look.envelope()))
-            if count > 1:
-                stamps.append(
-                    Stamp(tray.right, tray.y, str(count) if count < 10 else "+", look.ink("paper", "ink"))
-                )
     return stamps
 
 

@@ -2,10 +2,12 @@
 
 from tomville.art.widths import cut, padded, width
 from tomville.base.text import one_line
-from tomville.tui.canvas import Stamp, box, fill
+from tomville.staging.look import Look
+from tomville.staging.stamps import Stamp
+from tomville.tui.canvas import box, fill
 from tomville.tui.keys import Key
-from tomville.tui.look import Look, Target
 from tomville.tui.sidebar import Row, line
+from tomville.tui.targets import Target
 from tomville.world.geometry import Rect
 
 _LONGEST_NOTICE = 600

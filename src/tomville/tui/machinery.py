@@ -1,21 +1,22 @@
-"""What moves in the room besides the pets: the door, the fish, a belt and its parcels, and the displays."""
+"""What moves in the room besides the pets: the door, the fish and a belt; and the branches' lines."""
 
 from functools import lru_cache
 
 from tomville.art.props import Pixels
 from tomville.art.themes import Theme
-from tomville.art.widths import cut
-from tomville.tui.arrangement import BAR
-from tomville.tui.canvas import Ink, Stamp, fill
-from tomville.tui.fittings import centred
-from tomville.tui.look import Look
-from tomville.tui.room import on_screen, shown
+from tomville.staging.look import Look
+from tomville.staging.stamps import BAR, Ink, Stamp, on_screen, shown
+from tomville.staging.tracks import RIGHT, junctions
+from tomville.tui.canvas import fill
 from tomville.world.geometry import Rect
 from tomville.world.plan import Plan
 from tomville.world.scene import Scene, Stretch
+from tomville.world.world import World
 
 _RUNNING = "›     "
 _STOPPED = "× × "
+# By the sum of the ways that lead on.
+_JUNCTIONS = " ●●┗●┃┏┣●┛━┻┓┫┳╋"
 
 
 def machinery(plan: Plan, scene: Scene, look: Look) -> list[Stamp]:
@@ -28,28 +29,11 @@ def machinery(plan: Plan, scene: Scene, look: Look) -> list[Stamp]:
     return stamps
 
 
-def displays(plan: Plan, scene: Scene, look: Look) -> list[Stamp]:
-    ink = look.ink("accent", bold=True)
+def tracks(world: World, look: Look) -> list[Stamp]:
     return [
-        centred(area._replace(y=area.y + BAR), cut(line, area.width), ink, down)
-        for area, lines in zip(plan.work.displays(), scene.exhibits.displays, strict=False)
-        for down, line in enumerate(lines)
-        if line
+        Stamp(x * 2, y + BAR, _JUNCTIONS[ways] + "━" * bool(ways & RIGHT), Ink(colour))
+        for x, y, ways, colour in junctions(world, look)
     ]
-
-
-def parcels(plan: Plan, scene: Scene, look: Look) -> list[Stamp]:
-    """In its holder's colour, with a lid where the belt is large."""
-    stamps = []
-    for x, y, label, agent in scene.exhibits.parcels:
-        is_large = plan.belts[0].prop.height > 2
-        text = f" {label} " if plan.belts[0].prop.height > 1 else label
-        left = max(1, round(x * 2) - (len(text) // 2 if text != label else 0))
-        stamps.append(Stamp(left, y + BAR, text, look.chip(look.colour(agent, "paper"), bold=True)))
-        if is_large:
-            stamps.append(Stamp(left, y + BAR - 1, "▄" * len(text), look.ink("wood_light")))
-            stamps.append(Stamp(left + len(text) // 2 - 1, y + BAR - 1, "▄▄", look.ink("paper")))
-    return stamps
 
 
 def _belt(stretch: Stretch, beat: int, look: Look) -> list[Stamp]:

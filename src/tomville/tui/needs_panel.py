@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from tomville.art.widths import cut_name, padded, width
 from tomville.base import clock
 from tomville.base.text import counted, one_line
-from tomville.tui.canvas import Ink
-from tomville.tui.look import Look, Record
+from tomville.staging.look import Look, Record
+from tomville.staging.stamps import Ink
 from tomville.tui.sidebar import Row
 
 _WORDS = {"message": "wrote", "undelivered": "mail stuck", "draft": "has a mail"}

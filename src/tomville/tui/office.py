@@ -9,24 +9,29 @@ from tomville.base import clock
 from tomville.base.errors import Problem
 from tomville.base.paths import config_dir
 from tomville.hosts.visibility import Visibility
-from tomville.tui import dialogs, fittings
-from tomville.tui.arrangement import BAR, arrange
+from tomville.staging import fittings
+from tomville.staging.board import board
+from tomville.staging.feed import Feed
+from tomville.staging.look import Look
+from tomville.staging.space import Space, covered_by
+from tomville.staging.stage import Stage, stage
+from tomville.staging.stamps import BAR
+from tomville.tui import dialogs
+from tomville.tui.arrangement import arrange
 from tomville.tui.bars import key_bar, title_bar
-from tomville.tui.board import board
 from tomville.tui.canvas import Canvas, Span, fill
+from tomville.tui.desks import workstations
 from tomville.tui.events_panel import EventsPanel
-from tomville.tui.feed import Feed
 from tomville.tui.keys import Key, keys_for
-from tomville.tui.look import Look, Target
+from tomville.tui.machinery import machinery, tracks
 from tomville.tui.needs_panel import NeedsPanel
 from tomville.tui.room import room
 from tomville.tui.sidebar import Panel, sidebar
-from tomville.tui.space import Space, covered_by
-from tomville.tui.stage import Stage, stage, targets
+from tomville.tui.targets import Target, targets
 from tomville.tui.team_panel import TeamPanel
 from tomville.world.daylight import Phase, phase_at
 from tomville.world.geometry import Rect
-from tomville.world.scene import seconds_unchanged
+from tomville.world.scene import scene, seconds_unchanged
 from tomville.world.shapes import shape_named
 from tomville.world.world import World
 
@@ -68,7 +73,7 @@ class Office:
         self._visibility: Visibility = "seen"
         self._is_stale = False
         self._layout = settings["layout"]
-        self.stage = Stage([], [], [], [])
+        self.stage = Stage([], [], [], [], [])
         self._screen = Rect(0, 0, width, height)
         self._parts = arrange(width, height, self._layout)
         self._shape = ""
@@ -237,7 +242,7 @@ class Office:
             self._space = Space(self._parts.room, map(covered_by, self.names))
             cards = board(plan, [*status["cards"], *self.feed.finished], status["columns"], look)
             hung = fittings.wall_clock(plan, _time_of_day(), look) + cards
-            self.canvas.draw("fittings", fittings.tracks(world, look) + self.names + hung)
+            self.canvas.draw("fittings", tracks(world, look) + self.names + hung)
         self._draw_stage()
         for complaint in look.wardrobe.complaints:
             self.feed.tell_once(complaint)
@@ -251,8 +256,10 @@ class Office:
             self._next_frame = self._next_check
             return
         if self._parts.room:
-            self.stage = stage(self.world, self._space, self.selected, self.look)
-            self.canvas.draw("stage", self.stage.stamps())
+            world, now, look = self.world, scene(self.world), self.look
+            self.stage = stage(world, now, self._space, self.selected, look)
+            things = machinery(world.plan, now, look) + workstations(world, now, look)
+            self.canvas.draw("stage", things + self.stage.stamps())
         fps = self.choices["fps"] if self._visibility == "seen" else min(self.choices["fps"], _UNSEEN_FPS)
         self._next_frame = self.world.now + max(seconds_unchanged(self.world), 1 / fps)
         if self._visibility == "unattended":

@@ -3,24 +3,14 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from tomville.tui.arrangement import BAR
-from tomville.tui.canvas import Ink, Stamp, box
-from tomville.tui.look import Look
+from tomville.staging.look import Look
+from tomville.staging.stamps import BAR, Ink, Stamp, on_screen
+from tomville.tui.canvas import box
 from tomville.world.backdrop import backdrop
 from tomville.world.daylight import Phase
-from tomville.world.geometry import Rect
 from tomville.world.plan import Plan
 
 _IN_THE_SKY = {"night": ". )  .", "dawn": "  _o_", "day": "-O-  ~", "dusk": "  _o_"}
-
-
-def on_screen(tiles: Rect) -> Rect:
-    return Rect(tiles.x * 2, tiles.y + BAR, tiles.width * 2, tiles.height)
-
-
-def shown(cells: Rect | None) -> Rect | None:
-    """Where cells of the room are on the screen."""
-    return cells and Rect(cells.x, cells.y + BAR, cells.width, cells.height)
 
 
 def room(plan: Plan, look: Look, phase: Phase) -> list[Stamp]:

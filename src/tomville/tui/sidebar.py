@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from tomville.art.widths import cut, width
+from tomville.staging.look import Look
+from tomville.staging.stamps import Ink, Stamp
 from tomville.tui.arrangement import share_out
-from tomville.tui.canvas import Ink, Stamp, fill
-from tomville.tui.look import Look, Target
+from tomville.tui.canvas import fill
+from tomville.tui.targets import Target
 from tomville.world.geometry import Rect
 
 

@@ -3,8 +3,8 @@
 from tomville.art.widths import cut_name
 from tomville.base import clock
 from tomville.base.text import counted, one_line
-from tomville.tui.canvas import Ink
-from tomville.tui.look import Look, Record
+from tomville.staging.look import Look, Record
+from tomville.staging.stamps import Ink
 from tomville.tui.sidebar import Row
 from tomville.world.geometry import Rect
 from tomville.world.scene import activity

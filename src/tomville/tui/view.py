@@ -10,7 +10,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tomville.art.colours import nearest_of_256
-from tomville.tui.canvas import Canvas, Ink, Span
+from tomville.staging.stamps import Ink
+from tomville.tui.canvas import Canvas, Span
 
 
 @lru_cache(maxsize=2048)

@@ -140,6 +140,10 @@ class Pet:
         """With no words while it is silent."""
         return next((speech for speech in self._speeches if speech.start <= now < speech.end), _SILENCE)
 
+    def turns(self) -> list[float]:
+        """When it will next decide, start to speak or fall silent."""
+        return [self.next_decision, *(time for each in self._speeches for time in (each.start, each.end))]
+
     def interrupt(self, now: float) -> None:
         """Makes it decide again as soon as it can. An errand that is under way is finished first."""
         if not self.errands:

@@ -122,12 +122,19 @@ def scene(world: World) -> Scene:
 
 def seconds_unchanged(world: World) -> float:
     """How long the scene will stay as it is unless an event comes: 0 while something moves."""
-    now, pets = world.now, world.pets.values()
-    walks = [*(pet.walk for pet in pets), *world.pages]
-    if world.post.flights(now) or any(now < walk.end for walk in walks) or world.shape.is_moving(world):
+    if _is_moving(world):
         return 0
+    now, pets = world.now, world.pets.values()
     beat = SLEEPING_BEAT if world.all_asleep else BEAT
     return min([beat - now % beat, *(pet.next_decision - now for pet in pets)])
+
+
+def seconds_to_next_turn(world: World) -> float:
+    """As `seconds_unchanged`, for a front end that counts the beats itself. It may be `math.inf`."""
+    if _is_moving(world):
+        return 0
+    turns = [world.post.next_to_open()[0], *(time for pet in world.pets.values() for time in pet.turns())]
+    return min((time - world.now for time in turns if time > world.now), default=math.inf)
 
 
 def activity(tool: str) -> str:
@@ -135,6 +142,13 @@ def activity(tool: str) -> str:
     if tool.startswith("mcp__"):
         return f"using {tool.split('__')[1]}"
     return _ACTIVITIES.get(tool, tool and f"using {tool}")
+
+
+def _is_moving(world: World) -> bool:
+    now, walks = world.now, [*(pet.walk for pet in world.pets.values()), *world.pages]
+    return (
+        bool(world.post.flights(now)) or any(now < walk.end for walk in walks) or world.shape.is_moving(world)
+    )
 
 
 def _figure(world: World, pet: Pet) -> Figure:

@@ -10,10 +10,10 @@ from tomville.apps.tasks.text import remarks
 from tomville.art.widths import broken, cut_name, padded
 from tomville.base.text import one_line
 from tomville.boards.words import COLUMNS
+from tomville.staging.look import Look
+from tomville.staging.stamps import Ink, Stamp
 from tomville.store.database import Row
-from tomville.tui.canvas import Ink, Stamp
 from tomville.tui.kanban.lanes import Lanes
-from tomville.tui.look import Look
 from tomville.tui.pages.sketch import Piece, Sketch, below
 from tomville.world.geometry import Rect
 

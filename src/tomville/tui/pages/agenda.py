@@ -9,7 +9,7 @@ from tomville.apps.calendar.briefing import EVERYONE
 from tomville.apps.calendar.text import span_text
 from tomville.base import clock, dates
 from tomville.base.text import one_line
-from tomville.tui.look import Look, Record
+from tomville.staging.look import Look, Record
 
 
 class Item(NamedTuple):

@@ -8,8 +8,8 @@ from dateutil.relativedelta import relativedelta
 
 from tomville.base import clock, dates
 from tomville.base.text import clean
-from tomville.tui.canvas import Ink
-from tomville.tui.look import Look, Record
+from tomville.staging.look import Look, Record
+from tomville.staging.stamps import Ink
 from tomville.tui.pages import agenda
 from tomville.tui.pages.agenda import Item
 from tomville.tui.pages.chooser import Chooser

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from tomville.tui.canvas import Stamp
+from tomville.staging.stamps import Stamp
 from tomville.tui.pages.sketch import Sketch, below
 from tomville.world.geometry import Rect
 

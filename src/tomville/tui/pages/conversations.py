@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from tomville.apps.messages.addresses import CHANNEL
 from tomville.base.errors import Problem
 from tomville.base.text import one_line
-from tomville.tui.canvas import Ink
-from tomville.tui.look import Look, Record
+from tomville.staging.look import Look, Record
+from tomville.staging.stamps import Ink
 from tomville.tui.pages import people
 from tomville.tui.pages.chooser import Chooser
 from tomville.tui.pages.page import Page

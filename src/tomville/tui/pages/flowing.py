@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tomville.art.widths import width
 from tomville.base.text import one_line
-from tomville.tui.look import Look
+from tomville.staging.look import Look
 from tomville.tui.pages.sketch import Piece, Pieces
 from tomville.tui.sheets.wrapping import wrapped
 

@@ -9,8 +9,8 @@ from markdown_it.tree import SyntaxTreeNode as Node
 
 from tomville.art.widths import width
 from tomville.base.text import clean, one_line
-from tomville.tui.canvas import Ink
-from tomville.tui.look import Look
+from tomville.staging.look import Look
+from tomville.staging.stamps import Ink
 from tomville.tui.pages.flowing import flowed
 from tomville.tui.pages.parts import Part
 from tomville.tui.pages.sketch import Piece, Pieces, cells_of

@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 
 from tomville.base.dates import WEEKDAYS
-from tomville.tui.canvas import Ink
+from tomville.staging.stamps import Ink
 from tomville.tui.pages.agenda import Item, today
 from tomville.tui.pages.sketch import Piece, Sketch, below
 from tomville.world.geometry import Rect

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from tomville.apps.identity.chart import branches
 from tomville.art.widths import width
-from tomville.tui.look import Look, Record
+from tomville.staging.look import Look, Record
 from tomville.tui.pages import people
 from tomville.tui.pages.chooser import Chooser
 from tomville.tui.pages.flowing import labelled

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import pairwise
 
-from tomville.tui.canvas import Stamp, box
-from tomville.tui.look import Record
+from tomville.staging.look import Record
+from tomville.staging.stamps import Stamp
+from tomville.tui.canvas import box
 from tomville.tui.pages import people
 from tomville.tui.pages.sketch import Sketch, below, cells_of, inset
 from tomville.world.geometry import Rect

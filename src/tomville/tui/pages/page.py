@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from tomville.base.errors import Problem
 from tomville.base.text import one_line
+from tomville.staging.look import Look, Record
+from tomville.staging.stamps import Stamp
 from tomville.tui.bars import title_bar
-from tomville.tui.canvas import Stamp
-from tomville.tui.look import Look, Record
 from tomville.tui.needs_panel import colour_of
 from tomville.tui.pages.key_rows import key_rows
 from tomville.tui.pages.sketch import Sketch, below, cells_of, inset

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tomville.base import clock
 from tomville.base.text import one_line
-from tomville.tui.canvas import Ink
-from tomville.tui.look import Look, Record
+from tomville.staging.look import Look, Record
+from tomville.staging.stamps import Ink
 from tomville.tui.pages.sketch import Piece
 from tomville.tui.team_panel import STATES, state_of
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from tomville.tui.look import Look
+from tomville.staging.look import Look
 from tomville.tui.pages.sketch import Pieces, Sketch, below
 from tomville.world.geometry import Rect
 

@@ -5,9 +5,10 @@ from itertools import islice
 
 from tomville.art.frames import Sprite
 from tomville.art.widths import width
-from tomville.tui.canvas import Ink, Stamp, fill
-from tomville.tui.figures import stamped
-from tomville.tui.look import Look
+from tomville.staging.figures import stamped
+from tomville.staging.look import Look
+from tomville.staging.stamps import Ink, Stamp
+from tomville.tui.canvas import fill
 from tomville.tui.sheets.frame import Spot
 from tomville.tui.sheets.wrapping import wrapped
 from tomville.tui.sidebar import line

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tomville.apps.messages.addresses import CHANNEL
 from tomville.base import clock
 from tomville.base.text import clean, one_line
-from tomville.tui.canvas import Ink
-from tomville.tui.look import Look, Record
+from tomville.staging.look import Look, Record
+from tomville.staging.stamps import Ink
 from tomville.tui.pages.flowing import flowed
 from tomville.tui.pages.scroller import Scroller, Seen
 from tomville.tui.pages.sketch import Piece, Pieces, Sketch, cells_of

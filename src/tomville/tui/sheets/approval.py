@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tomville.tui.look import Record
+from tomville.staging.look import Record
 from tomville.tui.sheets.frame import Button
 from tomville.tui.sheets.parts import whole_input
 from tomville.tui.sheets.reader import Reader

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tomville.tui.look import Record
+from tomville.staging.look import Record
 from tomville.tui.sheets.approval import ApprovalSheet
 
 if TYPE_CHECKING:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from tomville.art.widths import cut, width
 from tomville.base.text import one_line
-from tomville.tui.canvas import Ink, Stamp, box, fill
-from tomville.tui.look import Look
+from tomville.staging.look import Look
+from tomville.staging.stamps import Ink, Stamp
+from tomville.tui.canvas import box, fill
 from tomville.tui.sheets.field import Field
 from tomville.tui.sheets.reader import INPUT_MARK, Line, Reader
 from tomville.tui.sheets.wrapping import wrapped

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from tomville.base import clock
-from tomville.tui.look import Record
+from tomville.staging.look import Record
 from tomville.tui.sheets.field import Field
 from tomville.tui.sheets.frame import Button
 from tomville.tui.sheets.reader import Paragraph, Reader

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tomville.tui.look import Record
+from tomville.staging.look import Record
 from tomville.tui.sheets.reader import INPUT_MARK, Paragraph
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tomville.tui.look import Record
+from tomville.staging.look import Record
 from tomville.tui.sheets.field import Field
 from tomville.tui.sheets.frame import Button
 from tomville.tui.sheets.parts import paragraphs_of

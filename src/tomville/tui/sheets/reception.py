@@ -7,8 +7,8 @@ from typing import Any
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
 from tomville.base.errors import Problem
+from tomville.staging.look import Record
 from tomville.tui.keys import Key
-from tomville.tui.look import Record
 from tomville.tui.needs_panel import identity
 from tomville.tui.office import Office
 from tomville.tui.sheets.approval import ApprovalSheet

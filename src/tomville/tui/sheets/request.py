@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from tomville.base import clock
 from tomville.base.errors import Problem
-from tomville.tui.canvas import Stamp
-from tomville.tui.look import Look, Record
+from tomville.staging.look import Look, Record
+from tomville.staging.stamps import Stamp
 from tomville.tui.sheets.field import Field
 from tomville.tui.sheets.frame import Button
 from tomville.tui.sheets.hands import Hands

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from tomville.tui.canvas import Stamp
-from tomville.tui.look import Look, Record
+from tomville.staging.look import Look, Record
+from tomville.staging.stamps import Stamp
 from tomville.tui.sheets.field import Field
 from tomville.tui.sheets.frame import Button, Content, Spot, framed
 from tomville.tui.sheets.reader import Reader

@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tomville.base import clock
-from tomville.tui.look import Record
+from tomville.staging.look import Record
 from tomville.tui.needs_panel import identity
 from tomville.tui.sheets.frame import Button
 from tomville.tui.sheets.reader import Paragraph, Reader

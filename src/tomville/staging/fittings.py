@@ -1,24 +1,11 @@
-"""What is written on the room, and changes only with the ville: names, signs, the clock and the branches."""
+"""What is written on the room, and changes only with the ville: names, signs and the clock."""
 
-from collections import defaultdict
-
-from tomville.art.colours import mix
 from tomville.art.widths import cut, cut_name
-from tomville.tui.arrangement import BAR
-from tomville.tui.canvas import Ink, Stamp
-from tomville.tui.look import Look
-from tomville.tui.room import shown
-from tomville.world.geometry import Rect, Tile
+from tomville.staging.look import Look
+from tomville.staging.stamps import BAR, Ink, Stamp, centred, shown
+from tomville.world.geometry import Rect
 from tomville.world.plan import Plan
 from tomville.world.world import World
-
-# By the ways that lead on: 1 up, 2 right, 4 down, 8 left.
-_JUNCTIONS = " ●●┗●┃┏┣●┛━┻┓┫┳╋"
-_WAYS = {(0, -1): 1, (1, 0): 2, (0, 1): 4, (-1, 0): 8}
-
-
-def centred(area: Rect, text: str, ink: Ink, down: int = 0) -> Stamp:
-    return Stamp(area.x + (area.width - len(text) + 1) // 2, area.y + down, text, ink)
 
 
 def plates(world: World, look: Look) -> list[Stamp]:
@@ -38,7 +25,7 @@ def plates(world: World, look: Look) -> list[Stamp]:
                 # So many bright plates would drown the one that matters.
                 plain = Ink(look.colour(name), look.theme["panel"], bold=True)
                 ink = look.chip(look.theme["blocked"], bold=True) if member.status == "blocked" else plain
-            stamps.append(centred(area, text, ink))
+            stamps.append(centred(area, text, ink, kind="plate"))
         if (area := shown(desk.caption)) and (caption := world.shape.caption(member)):
             # The end of a branch's name is what tells it from the others.
             text = caption if len(caption) <= area.width else "…" + caption[1 - area.width :]
@@ -66,23 +53,3 @@ def wall_clock(plan: Plan, time_of_day: str, look: Look) -> list[Stamp]:
     door = plan.door.area
     area = Rect(door.x * 2, door.y - 2 + BAR, door.width * 2, 1)
     return [centred(area, cut(f" {time_of_day} ", 7), look.ink("gold", "metal"))] if door.y >= 3 else []
-
-
-def tracks(world: World, look: Look) -> list[Stamp]:
-    """Each line has its agent's colour until it joins another."""
-    sitters = {desk.seat: name for name, desk in world.desks.items()}
-    ways: dict[Tile, int] = defaultdict(int)
-    users: dict[Tile, list[str]] = defaultdict(list)
-    for desk, track in zip(world.plan.desks, world.plan.work.tracks, strict=False):
-        for at, (x, y) in enumerate(track if desk.seat in sitters else ()):
-            users[x, y].append(sitters[desk.seat])
-            for near_x, near_y in track[max(0, at - 1) : at + 2]:
-                ways[x, y] |= _WAYS.get((near_x - x, near_y - y), 0)
-    stamps = []
-    for (x, y), names in users.items():
-        colour = (
-            look.colour(names[0]) if len(names) == 1 else mix(look.theme["text"], look.theme["floor"], 0.3)
-        )
-        text = _JUNCTIONS[ways[x, y]] + "━" * bool(ways[x, y] & _WAYS[1, 0])
-        stamps.append(Stamp(x * 2, y + BAR, text, Ink(colour)))
-    return stamps

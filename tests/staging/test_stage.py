@@ -8,12 +8,13 @@ from tests.world.stories import change, world_of
 from tomville.art.pets import default_pet
 from tomville.art.sprites import STYLES, Wardrobe
 from tomville.art.themes import load_theme
-from tomville.tui import fittings
-from tomville.tui.look import Look
-from tomville.tui.room import on_screen
-from tomville.tui.space import Space, covered_by
-from tomville.tui.stage import stage
+from tomville.staging import fittings
+from tomville.staging.look import Look
+from tomville.staging.space import Space, covered_by
+from tomville.staging.stage import stage
+from tomville.staging.stamps import on_screen
 from tomville.world.geometry import Rect
+from tomville.world.scene import scene
 
 AGENTS = [{"name": f"agent{at}", "sprite": default_pet(at), "color": ""} for at in range(28)]
 
@@ -27,7 +28,7 @@ def look_in(style, wardrobe):
 def staged(world, look, selected=""):
     room = on_screen(Rect(0, 0, world.plan.width, world.plan.height))
     names = fittings.plates(world, look) + fittings.signs(world.plan, look)
-    return room, names, stage(world, Space(room, map(covered_by, names)), selected, look)
+    return room, names, stage(world, scene(world), Space(room, map(covered_by, names)), selected, look)
 
 
 def test_every_pet_is_seen_and_no_bubble_name_or_pet_covers_another(tmp_path):
@@ -39,7 +40,7 @@ def test_every_pet_is_seen_and_no_bubble_name_or_pet_covers_another(tmp_path):
         look = look_in(style, wardrobe)
         for world in played(room, team, story, fps=3):
             room, names, drawn = staged(world, look, "agent1")
-            bodies = [stamp for pet in drawn.pets for stamp in pet.body]
+            bodies = [stamp for pet in drawn.pets + drawn.helpers for stamp in pet.body]
             uses = Counter(
                 cell for stamp in names + drawn.writing + bodies for cell in covered_by(stamp).tiles()
             )
@@ -65,4 +66,6 @@ def test_sub_agents_are_drawn_as_little_ones_and_the_rest_are_counted(tmp_path):
     look = look_in("emoji", Wardrobe(tmp_path))
     world = world_of(agent0="working")
     change(world, "agent0", helpers=5)
-    assert [stamp.text for stamp in staged(world, look)[2].trappings] == ["🐱", "🐱", "🐱", "+2"]
+    drawn = staged(world, look)[2]
+    assert [stamp.text for helper in drawn.helpers for stamp in helper.body] == ["🐱", "🐱", "🐱"]
+    assert drawn.writing[-1].text == "+2"

@@ -7,9 +7,9 @@ from tomville.actions.perform import perform
 from tomville.base import clock
 from tomville.base.errors import Problem
 from tomville.base.text import one_line
+from tomville.staging.entries import Entry, entry, entry_for
+from tomville.staging.look import Record
 from tomville.store import journal
-from tomville.tui.events_panel import Entry, entry, entry_for
-from tomville.tui.look import Record
 from tomville.world.pet import Board, Card, Member
 
 _KEPT_ENTRIES = 60

@@ -1,7 +1,7 @@
 """How things are drawn in this run: the theme, the pets' style, and each agent's pet and colour."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from tomville.art.frames import Sprite
 from tomville.art.painting import paint
@@ -9,8 +9,8 @@ from tomville.art.pets import default_pet
 from tomville.art.sprites import STYLES, Wardrobe
 from tomville.art.themes import Theme
 from tomville.art.widths import cells
-from tomville.tui.canvas import Ink
-from tomville.world.geometry import SMALL_PET, PetSize, Rect
+from tomville.staging.stamps import Ink
+from tomville.world.geometry import SMALL_PET, PetSize
 from tomville.world.pet import Sign
 
 Record = Mapping[str, Any]
@@ -24,14 +24,6 @@ _SIGNS = {
 }
 
 
-class Target(NamedTuple):
-    """A part of the screen that answers a tap: with a key's action, or by selecting an agent."""
-
-    area: Rect
-    action: str = ""
-    agent: str = ""
-
-
 class Look:
     def __init__(self, theme: Theme, style: str, wardrobe: Wardrobe, *, colourless: bool) -> None:
         self.theme = theme
@@ -41,6 +33,7 @@ class Look:
         self._agents: dict[str, tuple[int, Record]] = {}
 
     def dress(self, agents: Sequence[Record]) -> None:
+        self.wardrobe.refresh()
         self._agents = {agent["name"]: (position, agent) for position, agent in enumerate(agents)}
 
     def colour(self, name: str | None, otherwise: str = "text") -> str:
@@ -51,7 +44,7 @@ class Look:
 
     def pet_sizes(self) -> tuple[PetSize, ...]:
         """Room for every pet as it is drawn, then for all but the largest, and so on down."""
-        sizes = {_size(self.wardrobe.sprite(self._pet(name), self.style)) for name in self._agents}
+        sizes = {_size(self._sprite(name)) for name in self._agents}
         ranked = sorted(sizes, key=lambda size: size.columns * size.rows)
         return tuple(
             PetSize(*map(max, SMALL_PET, *ranked[:count])) for count in range(len(ranked), 0, -1)
@@ -59,11 +52,10 @@ class Look:
 
     def sprites(self, name: str, room: PetSize) -> Iterator[Sprite]:
         """The forms of the agent's pet that fit, from the largest down to its face alone."""
-        pet = self._pet(name)
         for small in (False, True):
-            if room.takes(_size(sprite := self.wardrobe.sprite(pet, self.style, small=small))):
+            if room.takes(_size(sprite := self._sprite(name, small=small))):
                 yield sprite
-        yield Sprite(2, 1, {"standing": (self.wardrobe.tiny(pet, self.style),)}, {})
+        yield Sprite(2, 1, {"standing": (self.wardrobe.tiny(self._pet(name), self.style),)}, {})
 
     def portrait(self, name: str) -> tuple[str, Ink]:
         """Two cells that stand for the agent in a list. In so few pixels all pets would look alike."""
@@ -102,6 +94,9 @@ class Look:
         return (
             ("❗", self.ink("blocked")) if self.style == "emoji" else ("!!", self.chip(self.theme["blocked"]))
         )
+
+    def _sprite(self, name: str, *, small: bool = False) -> Sprite:
+        return self.wardrobe.sprite(self._pet(name), self.style, small=small)
 
     def _pet(self, name: str) -> str:
         position, agent = self._agents[name]

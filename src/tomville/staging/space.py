@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tomville.art.widths import width
-from tomville.tui.canvas import Stamp
+from tomville.staging.stamps import Stamp
 from tomville.world.geometry import Rect
 
 

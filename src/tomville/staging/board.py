@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from tomville.art.widths import broken, cut, padded
 from tomville.base.text import one_line
-from tomville.tui.canvas import Ink, Stamp
-from tomville.tui.look import Look, Record
-from tomville.tui.room import on_screen
+from tomville.staging.look import Look, Record
+from tomville.staging.stamps import Ink, Stamp, on_screen
 from tomville.world.plan import Plan
 
 # Each column, and the theme colour of its heading.
@@ -44,14 +43,15 @@ def _pinned(cards: list[Record], count: int, width: int, rows: int, look: Look) 
     pitch = 3 if count * 3 <= rows + 1 else 2
     for at, card in enumerate(cards):
         for y, text in enumerate(broken(_caption(card), width - 2), at * pitch):
-            stamps.append(Stamp(0, y, padded(f" {text}", width), _ink(card, look)))
+            stamps.append(Stamp(0, y, padded(f" {text}", width), _ink(card, look), "note", card["id"]))
     return stamps
 
 
 def _stacked(cards: list[Record], count: int, width: int, rows: int, look: Look) -> list[Stamp]:
     shown = cards[: rows if count <= rows else rows - 1]
     stamps = [
-        Stamp(0, y, padded(f" {_caption(card)}", width), _ink(card, look)) for y, card in enumerate(shown)
+        Stamp(0, y, padded(f" {_caption(card)}", width), _ink(card, look), "note", card["id"])
+        for y, card in enumerate(shown)
     ]
     if shown and count > len(shown):
         stamps.append(Stamp(0, len(shown), padded(f" +{count - len(shown)} more", width), look.ink("dim")))
@@ -67,7 +67,7 @@ def _packed(cards: list[Record], count: int, width: int, rows: int, look: Look) 
             x, y = 0, y + 1
         if y >= rows:
             break
-        stamps.append(Stamp(x, y, card["id"][:width], _ink(card, look)))
+        stamps.append(Stamp(x, y, card["id"][:width], _ink(card, look), "note", card["id"]))
         x += len(card["id"]) + 1
     if stamps and len(stamps) < count:
         last = stamps.pop()

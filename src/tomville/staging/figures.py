@@ -6,10 +6,9 @@ from typing import NamedTuple
 from tomville.art.frames import Frame, Sprite
 from tomville.art.painting import paint
 from tomville.art.themes import Theme
-from tomville.tui.arrangement import BAR
-from tomville.tui.canvas import Ink, Stamp
-from tomville.tui.look import Look
-from tomville.tui.space import Space
+from tomville.staging.look import Look
+from tomville.staging.space import Space
+from tomville.staging.stamps import BAR, Ink, Stamp
 from tomville.world.geometry import Rect
 from tomville.world.plan import TALL_ENOUGH_TO_SINK
 from tomville.world.scene import AT_WORK, Figure, Scene
@@ -25,6 +24,8 @@ class Drawn(NamedTuple):
     # With the row that it jumps into, so that its bubble stays put.
     area: Rect
     body: list[Stamp]
+    # The form of the pet that found room.
+    sprite: Sprite
 
 
 def drawn_pets(world: World, scene: Scene, space: Space, look: Look) -> list[Drawn]:
@@ -53,9 +54,8 @@ def _drawn(world: World, figure: Figure, space: Space, look: Look) -> Drawn | No
         )
         if area := space.claim(sprite.width, rows, wishes):
             frame = _frame(sprite, figure)
-            return Drawn(
-                figure, area, stamped(frame, area, look.theme, look.colour(figure.name), look.colourless)
-            )
+            body = stamped(frame, area, look.theme, look.colour(figure.name), look.colourless)
+            return Drawn(figure, area, body, sprite)
     return None
 
 
@@ -64,7 +64,7 @@ def _jumping(pet: Drawn, space: Space) -> Drawn:
     if not space.claim(columns, 1, [(x, y - 1)]):
         return pet
     body = [stamp._replace(y=stamp.y - pet.figure.frame % 2) for stamp in pet.body]
-    return Drawn(pet.figure, Rect(x, y - 1, columns, rows + 1), body)
+    return Drawn(pet.figure, Rect(x, y - 1, columns, rows + 1), body, pet.sprite)
 
 
 def _frame(sprite: Sprite, figure: Figure) -> Frame:
