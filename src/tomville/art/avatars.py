@@ -1,13 +1,14 @@
 """Grows a pet from seven hex digits: kind, fur, eyes, mouth, markings, clothes and their colour."""
 
 import tomllib
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from tomville.art.colours import mix
 from tomville.art.frames import Pixels, Sprite, sprite_of
-from tomville.art.rasters import Raster, doubled
+from tomville.art.rasters import Raster
 
 STEPS_A_SECOND = 6
 
@@ -15,6 +16,8 @@ _PORTRAIT = 16
 # The eyes, mouths, markings and clothes have this many shapes. The upper digits add a second trait.
 _SHAPES = 8
 _FRAMES_TO_A_BLINK = 6
+# For each frame of a walk: the left and right limbs, and how far the head bobs.
+_STEPS = (((0, 1), 0), ((0, 0), 1), ((1, 0), 0), ((0, 0), 1))
 
 # Palette letters by (x, y).
 _Drawing = dict[tuple[int, int], str]
@@ -47,37 +50,55 @@ class Avatar:
     def portrait(self, *, walking: bool = False) -> list[Pixels]:
         """A loop of frames of 18 × 18 pixels. The first one is the still picture."""
         if walking:
-            return [
-                self._portrait(limbs, bob)
-                for limbs, bob in (((0, 1), 0), ((0, 0), 1), ((1, 0), 0), ((0, 0), 1))
-            ]
-        return [self._portrait((0, 0), beat // 3 % 2, shut=beat == 8) for beat in range(12)]
+            figures = [self._figure(limbs, bob) for limbs, bob in _STEPS]
+        else:
+            figures = [self._figure((0, 0), beat // 3 % 2, shut=beat == 8) for beat in range(12)]
+        return [self._outlined(figure, 1) for figure in figures]
 
     def sprite(self, *, small: bool = False) -> Sprite:
         """As the office shows it."""
-        bodies = _parts()["small" if small else "office"]["bodies"]
-        draw = self._small if small else self._office
+        if small:
+            return sprite_of(self._loops("small", self._small), {}, across=2)
+        return sprite_of(self._loops("office", self._office), {})
+
+    def raster(self, *, small: bool = False) -> Raster:
+        """As the browser's office shows it."""
+        if small:
+            return self._loops("office", self._office)
+        held = _parts()["portrait"]["held"]
+        still, awake = (0, 0), self._figure((0, 0), 0)
+        figures = {
+            "standing": [*[awake] * (_FRAMES_TO_A_BLINK - 1), self._figure(still, 0, shut=True)],
+            "walking": [self._figure(limbs, bob) for limbs, bob in _STEPS],
+            "jumping": [self._figure(still, 1), self._figure((1, 1), 0)],
+        }
+        for pose, things in held.items():
+            figure = self._figure(still, 2, shut=True) if pose == "sleeping" else awake
+            figures[pose] = [figure | _drawn(thing) for thing in things]
+        return {pose: [self._outlined(each, 0) for each in loop] for pose, loop in figures.items()}
+
+    def _loops(self, size: str, draw: Callable[..., Pixels]) -> Raster:
+        bodies = _parts()[size]["bodies"]
         poses = {
             pose: [draw(_drawn(body), asleep=pose == "sleeping") for body in loop]
             for pose, loop in bodies.items()
         }
         blink = draw(_drawn(bodies["standing"][0]), blinking=True)
-        poses["standing"] = [*poses["standing"] * (_FRAMES_TO_A_BLINK - 1), blink]
-        return sprite_of(poses, {}, across=2 if small else 1)
+        return poses | {"standing": [*poses["standing"] * (_FRAMES_TO_A_BLINK - 1), blink]}
 
-    def raster(self, *, small: bool = False) -> Raster:
-        """As the browser's office shows it."""
-        return doubled(self.sprite(small=small)) or {}
-
-    def _portrait(self, limbs: tuple[int, int], bob: int, *, shut: bool = False) -> Pixels:
+    def _figure(self, limbs: tuple[int, int], bob: int, *, shut: bool = False) -> _Drawing:
         parts = _parts()["portrait"]
         eyes = parts["shut"] if shut else parts["eyes"][self._eyes]
         trunk = _both_halves(_drawn(parts["trunk"], parts["clothes"][self._clothes]), _PORTRAIT)
         left, right = (_drawn(parts["limbs"][step]) for step in limbs)
         head = _moved(self._head("portrait", eyes, _PORTRAIT), 0, bob)
-        figure = _moved(trunk | head | left | _flipped(right, _PORTRAIT), 1, 1)
+        return trunk | head | left | _flipped(right, _PORTRAIT)
+
+    def _outlined(self, figure: _Drawing, margin: int) -> Pixels:
+        figure = _moved(figure, margin, margin)
         rim = {(x + dx, y + dy) for x, y in figure for dx, dy in ((0, 1), (1, 0), (0, -1), (-1, 0))}
-        return self._pixels(dict.fromkeys(rim, "#") | figure, _PORTRAIT + 2, _PORTRAIT + 2)
+        side = _PORTRAIT + 2 * margin
+        return self._pixels(dict.fromkeys(rim, "#") | figure, side, side)
 
     def _office(self, body: _Drawing, *, asleep: bool = False, blinking: bool = False) -> Pixels:
         parts = _parts()["office"]

@@ -62,7 +62,7 @@ def fine_raster(wardrobe: Wardrobe, pet: str, *, small: bool = False) -> Raster:
 
 
 def _built_in(pet: str, small: bool) -> Raster:
-    return doubled(read_sprite(BUILT_IN / pet / f"blocks{'-small' * small}.txt")) or {}
+    return exactly(read_sprite(BUILT_IN / pet / f"{FINE}{'-small' * small}.txt")) or {}
 
 
 def _shrunk(raster: Raster) -> Raster:
