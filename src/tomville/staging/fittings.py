@@ -1,8 +1,10 @@
 """What is written on the room, and changes only with the ville: names, signs and the clock."""
 
 from tomville.art.widths import cut, cut_name
+from tomville.base import clock
 from tomville.staging.look import Look
 from tomville.staging.stamps import BAR, Ink, Stamp, centred, shown
+from tomville.world.daylight import Phase, phase_at
 from tomville.world.geometry import Rect
 from tomville.world.plan import Plan
 from tomville.world.world import World
@@ -48,8 +50,16 @@ def signs(plan: Plan, look: Look) -> list[Stamp]:
     return stamps
 
 
-def wall_clock(plan: Plan, time_of_day: str, look: Look) -> list[Stamp]:
+def wall_clock(plan: Plan, look: Look) -> list[Stamp]:
     """Over the door, where the wall is high enough."""
     door = plan.door.area
     area = Rect(door.x * 2, door.y - 2 + BAR, door.width * 2, 1)
-    return [centred(area, cut(f" {time_of_day} ", 7), look.ink("gold", "metal"))] if door.y >= 3 else []
+    return [centred(area, cut(f" {_time_of_day()} ", 7), look.ink("gold", "metal"))] if door.y >= 3 else []
+
+
+def phase_now() -> Phase:
+    return phase_at(int(_time_of_day()[:2]))
+
+
+def _time_of_day() -> str:
+    return clock.local(clock.stamp())[-5:]

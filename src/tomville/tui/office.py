@@ -29,7 +29,6 @@ from tomville.tui.room import room
 from tomville.tui.sidebar import Panel, sidebar
 from tomville.tui.targets import Target, targets
 from tomville.tui.team_panel import TeamPanel
-from tomville.world.daylight import Phase, phase_at
 from tomville.world.geometry import Rect
 from tomville.world.scene import scene, seconds_unchanged
 from tomville.world.shapes import shape_named
@@ -214,7 +213,7 @@ class Office:
             self.world.hear(event)
         if self.sheet:
             self.sheet.follow(self.feed.status)
-        if self.world.plan is plan and self._phase == _phase():
+        if self.world.plan is plan and self._phase == fittings.phase_now():
             self._draw_all()
         else:
             self._rebuild()
@@ -225,7 +224,7 @@ class Office:
             return
         screen, theme = self._screen, self.look.theme
         backdrop = fill(screen, theme["bar"]) + fill(self._body, theme["panel"])
-        self._phase = _phase()
+        self._phase = fittings.phase_now()
         if self._parts.room:
             backdrop += room(self.world.plan, self.look, self._phase)
         self.canvas = Canvas(screen.width, screen.height, backdrop, _LAYERS)
@@ -241,7 +240,7 @@ class Office:
             self.names = fittings.plates(world, look) + fittings.signs(plan, look)
             self._space = Space(self._parts.room, map(covered_by, self.names))
             cards = board(plan, [*status["cards"], *self.feed.finished], status["columns"], look)
-            hung = fittings.wall_clock(plan, _time_of_day(), look) + cards
+            hung = fittings.wall_clock(plan, look) + cards
             self.canvas.draw("fittings", tracks(world, look) + self.names + hung)
         self._draw_stage()
         for complaint in look.wardrobe.complaints:
@@ -295,14 +294,6 @@ class Office:
             parts.append(dialogs.help_sheet(self._body, self.keys, self.look))
         self.canvas.draw("dialogs", [stamp for stamps, _ in parts for stamp in stamps])
         self._targets += [target for _, found in reversed(parts) for target in found]
-
-
-def _time_of_day() -> str:
-    return clock.local(clock.stamp())[-5:]
-
-
-def _phase() -> Phase:
-    return phase_at(int(_time_of_day()[:2]))
 
 
 def _seconds_to_recheck() -> float:
