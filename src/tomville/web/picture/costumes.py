@@ -8,7 +8,7 @@ from tomville.art.frames import Sprite
 from tomville.art.sprites import Wardrobe
 from tomville.art.themes import Theme
 from tomville.staging.look import Look, Record
-from tomville.web.picture.sheets import Json, sheet
+from tomville.web.picture.sheets import Json, Picture, sheet
 
 
 class _Costume(NamedTuple):
@@ -16,6 +16,7 @@ class _Costume(NamedTuple):
     large: Sprite
     small: Sprite
     sheet: Json
+    portrait: Picture
 
 
 class FineLook(Look):
@@ -34,6 +35,12 @@ class FineLook(Look):
     def cast(self, names: Iterable[str]) -> Json:
         return {name: {**self._worn[name].sheet, "colour": self.colour(name)} for name in names}
 
+    def faces(self) -> Json:
+        """For the lists beside the room."""
+        return {
+            name: {"colour": self.colour(name), "rows": worn.portrait} for name, worn in self._worn.items()
+        }
+
     def form(self, name: str, sprite: Sprite) -> str:
         """Which of `sprites` this is. The browser draws a `face` from the agent's colour alone."""
         costume = self._worn[name]
@@ -51,4 +58,4 @@ class FineLook(Look):
         sprites = {
             f"{form} {pose}": loop for form, each in forms.items() for pose, loop in each.poses.items()
         }
-        return _Costume(large, small, sheet(sprites))
+        return _Costume(large, small, sheet(sprites), sprites["large standing"][0])

@@ -1,8 +1,5 @@
 """One world, and the latest picture of it, which all who watch it share."""
 
-import json
-from typing import NamedTuple
-
 from tomville.staging import fittings
 from tomville.staging.board import board
 from tomville.staging.feed import Feed
@@ -11,7 +8,7 @@ from tomville.staging.stamps import on_screen
 from tomville.web.picture import setting
 from tomville.web.picture.costumes import FineLook
 from tomville.web.picture.moment import moment
-from tomville.web.picture.sheets import Json
+from tomville.web.picture.parts import Parts
 from tomville.world.geometry import Rect
 from tomville.world.scene import seconds_to_next_turn
 from tomville.world.world import World
@@ -20,16 +17,10 @@ from tomville.world.world import World
 STEP_SECONDS = 0.1
 
 
-class Part(NamedTuple):
-    data: Json
-    text: str
-
-
 class Showing:
     def __init__(self, world: World) -> None:
         self.world = world
-        # By their events' names, in the order that a browser needs them. One is replaced only if it differs.
-        self.parts: dict[str, Part] = {}
+        self.parts = Parts()
         self.next_step = world.now
         self._painted: tuple[object, ...] = ()
 
@@ -38,8 +29,8 @@ class Showing:
         world, plan, phase = self.world, self.world.plan, fittings.phase_now()
         if self._painted != (plan, look.theme, phase):
             self._painted = plan, look.theme, phase
-            self._offer("room", setting.room(plan, look.theme, phase, still=world.still))
-        self._offer("cast", look.cast(world.desks))
+            self.parts.offer("room", setting.room(plan, look.theme, phase, still=world.still))
+        self.parts.offer("cast", look.cast(world.desks))
         names = fittings.plates(world, look) + fittings.signs(plan, look)
         self._names = Space(on_screen(Rect(0, 0, plan.width, plan.height)), map(covered_by, names))
         names += [
@@ -48,15 +39,11 @@ class Showing:
             if self._names.claim(len(each.text), 1, [(each.x, each.y)])
         ]
         cards = board(plan, [*feed.status["cards"], *feed.finished], feed.status["columns"], look)
-        self._offer(
+        self.parts.offer(
             "fittings", setting.fittings(world, names + cards + fittings.wall_clock(plan, look), look)
         )
         self.step(look)
 
     def step(self, look: FineLook) -> None:
-        self._offer("scene", moment(self.world, self._names, look))
+        self.parts.offer("scene", moment(self.world, self._names, look))
         self.next_step = self.world.now + max(seconds_to_next_turn(self.world), STEP_SECONDS)
-
-    def _offer(self, name: str, data: Json) -> None:
-        if name not in self.parts or self.parts[name].data != data:
-            self.parts[name] = Part(data, json.dumps(data, separators=(",", ":")))

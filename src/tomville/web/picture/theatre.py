@@ -10,7 +10,8 @@ from tomville.art.themes import theme_or_default
 from tomville.base.paths import config_dir
 from tomville.staging.feed import Feed
 from tomville.web.picture.costumes import FineLook
-from tomville.web.picture.showing import Part, Showing
+from tomville.web.picture.parts import Part, Parts
+from tomville.web.picture.showing import Showing
 from tomville.world.plan import SMALLEST_ROOM
 from tomville.world.shapes import shape_named
 from tomville.world.world import Event, World
@@ -26,17 +27,20 @@ class _Wish(NamedTuple):
 
 
 class Seat:
-    def __init__(self, showing: Showing) -> None:
+    def __init__(self, for_all: Parts, showing: Showing | None) -> None:
         self.showing = showing
+        self._for_all = for_all
         self._had: dict[str, Part] = {}
 
     def news(self) -> list[tuple[str, str]]:
         """The events that bring this viewer up to date: each one's name, and its JSON."""
-        parts = {name: part for name, part in self.showing.parts.items() if part is not self._had.get(name)}
-        self._had |= parts
-        # A scene's routes are in the world's time, so it says what that is as it leaves.
-        opening = f'{{"now":{self.showing.world.now:.3f},'
-        return [(name, opening + text[1:] if name == "scene" else text) for name, (_, text) in parts.items()]
+        latest = {**self._for_all, **(self.showing.parts if self.showing else {})}
+        texts = {name: part.text for name, part in latest.items() if part is not self._had.get(name)}
+        self._had = latest
+        if self.showing and "scene" in texts:
+            # Its routes are in the world's time, so it says what that is as it leaves.
+            texts["scene"] = f'{{"now":{self.showing.world.now:.3f},{texts["scene"][1:]}'
+        return list(texts.items())
 
 
 class Theatre:
@@ -46,24 +50,17 @@ class Theatre:
         self._ctx, self._feed = ctx, feed
         self._look = FineLook(theme_or_default(ctx.settings["theme"]), Wardrobe(config_dir() / "sprites"))
         self._showings: dict[_Wish, Showing] = {}
+        self._for_all = Parts()
         self._seats: set[Seat] = set()
         self._rules = self._rules_now()
         self._now = 0.0
 
     def enter(self, columns: int, rows: int, still: bool = False) -> Seat:
-        """The size is in tiles. With too many worlds already, the viewer shares the one that is most like it."""
-        width, height = map(min, LARGEST_ROOM, map(max, SMALLEST_ROOM, (columns, rows)))
-        wish = _Wish(width, height, still)
-        if wish not in self._showings and len(self._showings) >= MOST_WORLDS:
-            wish = min(
-                self._showings,
-                key=lambda other: (other.still != still, math.dist(other, (width, height, still))),
-            )
-        if wish not in self._showings:
+        """The size is in tiles. A viewer with none is sent the pets' faces, and no room."""
+        if not self._seats:
             self._dress()
-            self._showings[wish] = Showing(self._world(wish))
-            self._showings[wish].renew(self._feed, self._look)
-        seat = Seat(self._showings[wish])
+        width, height = map(min, LARGEST_ROOM, map(max, SMALLEST_ROOM, (columns, rows)))
+        seat = Seat(self._for_all, self._showing(_Wish(width, height, still)) if columns and rows else None)
         self._seats.add(seat)
         return seat
 
@@ -75,7 +72,7 @@ class Theatre:
     def follow(self, events: Iterable[Event]) -> None:
         """After the feed was read, with the events that it gave."""
         before, self._rules = self._rules, self._rules_now()
-        if not self._showings:
+        if not self._seats:
             return
         self._dress()
         team, board, sizes, events = (
@@ -102,6 +99,15 @@ class Theatre:
     def seconds_to_next_step(self) -> float:
         """Unless the ville changes first. `math.inf` while nobody watches, or nothing is going to move."""
         return min((showing.next_step for showing in self._showings.values()), default=math.inf) - self._now
+
+    def _showing(self, wish: _Wish) -> Showing:
+        """With too many worlds already, the one that is most like the wish."""
+        if wish not in self._showings and len(self._showings) < MOST_WORLDS:
+            showing = Showing(self._world(wish))
+            showing.renew(self._feed, self._look)
+            self._showings[wish] = showing
+        nearest = min(self._showings, key=lambda other: (other.still != wish.still, math.dist(other, wish)))
+        return self._showings[nearest]
 
     def _rules_now(self) -> tuple[str, float, bool]:
         """What a world is made with, and cannot change."""
@@ -130,5 +136,6 @@ class Theatre:
         if theme is not self._look.theme:
             self._look = FineLook(theme, self._look.wardrobe)
         self._look.dress(self._feed.status["agents"])
+        self._for_all.offer("faces", self._look.faces())
         for complaint in self._look.wardrobe.complaints:
             self._feed.tell_once(complaint)
