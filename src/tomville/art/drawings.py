@@ -79,20 +79,17 @@ def drawings(sheet: str) -> dict[str, tuple[Drawing, ...]]:
         letter: Paint(paint, paint, 0) if isinstance(paint, str) else Paint(*paint)
         for letter, paint in letters.items()
     }
-    return {
-        name: tuple(_drawing(frame, legend, table.get("repeats")) for frame in table["pixels"].split("\n\n"))
-        for name, table in tables.items()
-    }
+    return {name: _frames(legend, **table) for name, table in tables.items()}
 
 
 def _read(sheet: str) -> dict[str, Any]:
     return tomllib.loads((_FOLDER / f"{sheet}.toml").read_text("utf-8"))
 
 
-def _drawing(frame: str, legend: dict[str, Paint], repeats: Sequence[int] | None) -> Drawing:
-    rows = tuple(frame.split())
-    used = {letter: legend[letter] for letter in set("".join(rows)) - set(".k")}
-    return Drawing(rows, used, tuple(repeats or (0, 0, len(rows[0]), len(rows))))
+def _frames(legend: dict[str, Paint], pixels: str, repeats: Sequence[int] = ()) -> tuple[Drawing, ...]:
+    used = {letter: legend[letter] for letter in set(pixels) - set(".k\n")}
+    frames = (tuple(frame.split()) for frame in pixels.split("\n\n"))
+    return tuple(Drawing(rows, used, tuple(repeats or (0, 0, len(rows[0]), len(rows)))) for rows in frames)
 
 
 @lru_cache(maxsize=256)

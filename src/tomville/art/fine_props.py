@@ -1,11 +1,22 @@
-"""What the browser draws over the room: small things, the parts that move, and what monitors show."""
+"""The furniture as the browser shows it, and what goes over it: small things, moving parts and screens."""
 
 from tomville.art.drawings import Colours, Drawing, Picture, blank, drawings
+from tomville.art.props import Prop
 
+# In pixels.
+TILE = 4
 _SCROLLING = ("editing", "reading")
 SCREENS = (*_SCROLLING, "running", "blocked", "done", "unknown")
 
 _LINE_HEIGHT = 2
+
+
+def furniture_drawing(prop: Prop) -> Drawing:
+    """Widened and mirrored as the prop has been."""
+    drawn = drawings("work") | drawings("decor")
+    (drawing,) = drawn.get(prop.name) or drawn[f"{prop.name}-{prop.height}"]
+    drawing = drawing.fitted(prop.width * TILE, drawing.height)
+    return drawing.mirrored() if prop.is_mirrored else drawing
 
 
 def sprite_names() -> list[str]:
@@ -19,7 +30,7 @@ def fine_prop(name: str, colours: Colours) -> list[Picture]:
 
 def fine_screen(shows: str, columns: int, rows: int, colours: Colours) -> list[Picture]:
     """The frames that fill a screen of so many cells."""
-    width, height, screens = columns * 2, rows * 4, drawings("screens")
+    width, height, screens = columns * TILE // 2, rows * TILE, drawings("screens")
     if shows in _SCROLLING:
         (text,) = screens[shows]
         tops = range(0, text.height, _LINE_HEIGHT)

@@ -24,6 +24,7 @@ class Prop(NamedTuple):
     stretch: int = 0
     glow: tuple[int, ...] = ()
     motion: tuple[Pixels, ...] = ()
+    is_mirrored: bool = False
 
     def mirrored(self) -> "Prop":
         cells = self.width * 2
@@ -33,6 +34,7 @@ class Prop(NamedTuple):
             solid=tuple((self.width - x - w, y, w, h) for x, y, w, h in self.solid),
             seats=tuple((self.width - 1 - x, y) for x, y in self.seats),
             parts={name: [cells - x - w, y, w, h] for name, (x, y, w, h) in self.parts.items()},
+            is_mirrored=not self.is_mirrored,
         )
 
     def widened(self, tiles: int) -> "Prop":

@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from tomville.art.colours import mix
@@ -13,6 +13,8 @@ from tomville.world.plan import Placed, Plan, Rug
 
 Picture = list[list[str]]
 Colours = Mapping[str, str]
+# The columns of a window's pixels that let light through.
+Panes = Callable[[Placed], Sequence[int]]
 
 _PLANK = 18
 _SHADOW_SHARE = 0.4
@@ -27,22 +29,36 @@ _mixed = lru_cache(maxsize=1024)(mix)
 
 def backdrop(plan: Plan, colours: Colours, phase: Phase) -> Picture:
     """Rows of `#rrggbb`. Floor and rugs change only from cell to cell, so text looks right on them."""
-    light, furniture = DAYLIGHT[phase], plan.furniture()
+    light = DAYLIGHT[phase]
     picture = _wall(plan, colours) + _floor(plan, colours)
     for rug in plan.rugs():
         _weave(picture, rug, colours)
-    windows = [each for each in furniture if each.prop.name.startswith("window")]
-    for window in windows:
-        _shine_in(picture, window, plan, colours[light.beam], light.beam_share)
-    for placed in furniture:
-        if placed.prop.glow and light.lamp_share:
-            _light_up(picture, placed, colours["lamplight"], light.lamp_share)
+    illuminate(picture, plan, colours, light, lambda window: range(window.prop.width * 2 - 2))
     _hang_board(picture, plan, colours)
-    for placed in furniture:
-        # The window furthest right has the sun and the moon.
-        seen = windows[::-1].index(placed) if placed in windows else 2
+    for placed, seen in outlooks(plan):
         _set_down(picture, placed, colours, light, seen * _VIEW_PER_WINDOW)
     return picture
+
+
+def illuminate(picture: Picture, plan: Plan, colours: Colours, light: Daylight, panes: Panes) -> None:
+    """Lets in the daylight and lights the lamps, in a picture of any resolution."""
+    scale = len(picture) // (plan.height * 2)
+    for window in _windows(plan):
+        _shine_in(picture, window, panes(window), plan, colours[light.beam], light.beam_share, scale)
+    for placed in plan.furniture():
+        if placed.prop.glow and light.lamp_share:
+            _light_up(picture, placed, colours["lamplight"], light.lamp_share, scale)
+
+
+def outlooks(plan: Plan) -> list[tuple[Placed, int]]:
+    """The furniture, back to front, with the stretch of the view that its glass shows."""
+    # The window furthest right has the sun and the moon.
+    windows = _windows(plan)[::-1]
+    return [(placed, windows.index(placed) if placed in windows else 2) for placed in plan.furniture()]
+
+
+def _windows(plan: Plan) -> list[Placed]:
+    return [each for each in plan.decor if each.prop.name.startswith("window")]
 
 
 def _wall(plan: Plan, colours: Colours) -> Picture:
@@ -88,25 +104,29 @@ def _weave(picture: Picture, rug: Rug, colours: Colours) -> None:
             picture[top + y][left : left + width] = row
 
 
-def _shine_in(picture: Picture, window: Placed, plan: Plan, colour: str, share: float) -> None:
+def _shine_in(
+    picture: Picture, window: Placed, panes: Sequence[int], plan: Plan, colour: str, share: float, scale: int
+) -> None:
     """A slanting patch on the floor, which fades."""
-    rows = min(_BEAM_ROWS, window.prop.height, plan.height - plan.wall_height - 1)
+    rows = min(_BEAM_ROWS, window.prop.height, plan.height - plan.wall_height - 1) * scale
     for down in range(rows):
-        left = max(1, window.x * 2 - down)
-        for y in (2 * (plan.wall_height + 1 + down) + half for half in (0, 1)):
-            patch = slice(left, left + window.prop.width * 2 - 2)
-            fading = share * (1 - down / (rows + 2))
-            picture[y][patch] = [_mixed(under, colour, fading) for under in picture[y][patch]]
+        left, top = window.x * 2 * scale - down, 2 * ((plan.wall_height + 1) * scale + down)
+        fading = share * (1 - down / (rows + 2))
+        for row in picture[top : top + 2]:
+            for x in panes:
+                row[left + x] = _mixed(row[left + x], colour, fading)
 
 
-def _light_up(picture: Picture, lamp: Placed, colour: str, share: float) -> None:
-    x, y, radius = lamp.prop.glow
-    x, y = x + lamp.x * 2, y + lamp.y * 2
+def _light_up(picture: Picture, lamp: Placed, colour: str, share: float, scale: int) -> None:
+    x, y, radius = (measure * scale for measure in lamp.prop.glow)
+    x, y, most = x + lamp.x * 2 * scale, y + lamp.y * 2 * scale, 3 * scale
     for row in range(max(0, y - radius), min(len(picture), y + radius)):
-        for at in range(max(1, x - radius), min(len(picture[0]) - 1, x + radius)):
-            rings = math.ceil(3 * (1 - math.hypot(at + 0.5 - x, (row // 2 * 2 + 1 - y) * 1.3) / radius))
+        # The two halves of a terminal's cell are lit alike.
+        down = (row // 2 * 2 + 1 if scale == 1 else row + 0.5) - y
+        for at in range(max(scale, x - radius), min(len(picture[0]) - scale, x + radius)):
+            rings = math.ceil(most * (1 - math.hypot(at + 0.5 - x, down * 1.3) / radius))
             if rings > 0:
-                picture[row][at] = _mixed(picture[row][at], colour, share * rings / 3)
+                picture[row][at] = _mixed(picture[row][at], colour, share * rings / most)
 
 
 def _hang_board(picture: Picture, plan: Plan, colours: Colours) -> None:

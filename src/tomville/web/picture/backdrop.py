@@ -1,12 +1,90 @@
 """The room with nobody in it, at the browser's resolution: a tile is 4 × 4 pixels."""
 
-from tomville.world.backdrop import Colours, Picture, backdrop
-from tomville.world.daylight import Phase
-from tomville.world.plan import Plan
+import zlib
+
+from tomville.art.drawings import Colours, Drawing, Picture, blank, drawings
+from tomville.art.fine_props import TILE, furniture_drawing
+from tomville.world.backdrop import illuminate, outlooks
+from tomville.world.daylight import DAYLIGHT, Daylight, Phase
+from tomville.world.decor import TALL_WALL
+from tomville.world.geometry import Rect
+from tomville.world.plan import Placed, Plan
+
+_GLASS = "k/"
+_LOW_VIEW = 8
+_VIEW_PER_WINDOW = 40
+# How far each row of planks is laid along from the one above.
+_STAGGER = 14
 
 
 def fine_backdrop(plan: Plan, colours: Colours, phase: Phase) -> Picture:
     """Rows of `#rrggbb`."""
-    return [
-        [pixel for pixel in row for _ in range(2)] for row in backdrop(plan, colours, phase) for _ in range(2)
+    picture, light = blank(plan.width * TILE, plan.height * TILE), DAYLIGHT[phase]
+
+    def cover(area: Rect, name: str, colours: Colours = colours) -> None:
+        x, y, width, height = (measure * TILE for measure in area)
+        drawings("room")[name][0].fitted(width, height).stamp(picture, x, y, colours)
+
+    cover(
+        Rect(0, 0, plan.width, plan.wall_height), "wall-tall" if plan.wall_height >= TALL_WALL else "wall-low"
+    )
+    _lay_planks(picture, plan.wall_height * TILE, colours)
+    cover(Rect(0, plan.wall_height, plan.width, plan.height - plan.wall_height), "floor-edges")
+    cover(plan.door.area._replace(y=plan.wall_height, height=1), "doormat")
+    for rug in plan.rugs():
+        own = {f"rug{part}": colours[rug.name + part] for part in ("", "_pattern", "_edge")}
+        cover(rug.area, rug.name, {**colours, **own})
+    illuminate(picture, plan, colours, light, _panes)
+    cover(plan.board, "board")
+    for placed, seen in outlooks(plan):
+        drawing, x, y = furniture_drawing(placed.prop), placed.x * TILE, placed.y * TILE
+        _glaze(picture, drawing, x, y, seen, colours, light)
+        drawing.stamp(picture, x, y, colours)
+    return picture
+
+
+def _lay_planks(picture: Picture, top: int, colours: Colours) -> None:
+    planks, width = drawings("room")["planks"], len(picture[0])
+    length, breadth = planks[0].width, planks[0].height
+    rows = []
+    for course in range((len(picture) - top) // breadth + 1):
+        laid = [
+            planks[zlib.crc32(b"%d %d" % (course, at)) % len(planks)] for at in range(width // length + 2)
+        ]
+        start = course * _STAGGER % length
+        rows += ["".join(plank.rows[y] for plank in laid)[start:] for y in range(breadth)]
+    planks[0]._replace(rows=tuple(rows)).stamp(picture, 0, top, colours)
+
+
+def _panes(window: Placed) -> list[int]:
+    drawing = furniture_drawing(window.prop)
+    return [x for x, letter in enumerate(drawing.rows[drawing.height // 2]) if letter in _GLASS]
+
+
+def _glaze(
+    picture: Picture, drawing: Drawing, x: int, y: int, seen: int, colours: Colours, light: Daylight
+) -> None:
+    glass = [
+        (across, down)
+        for down, row in enumerate(drawing.rows)
+        if "k" in row
+        for across, letter in enumerate(row)
+        if letter in _GLASS
     ]
+    if not glass:
+        return
+    (left, top), bottom = map(min, zip(*glass, strict=True)), glass[-1][1]
+    start = seen * _VIEW_PER_WINDOW
+    view = _view("low" if bottom - top < _LOW_VIEW else "tall", start + drawing.width, colours, light)
+    for across, down in glass:
+        picture[y + down][x + across] = view[down - top][start + across - left]
+
+
+def _view(size: str, width: int, colours: Colours, light: Daylight) -> Picture:
+    sky, sun, skyline = (drawings("view")[f"{layer}-{size}"][0] for layer in ("sky", "sun", "skyline"))
+    picture = blank(width, sky.height)
+    now = {**colours, **{name: colours[instead] for name, instead in light.view.items() if instead}}
+    for layer in (sky.fitted(width, sky.height), sun, skyline.fitted(width, sky.height)):
+        shown = {letter: paint for letter, paint in layer.legend.items() if light.view.get(paint.tint) != ""}
+        layer._replace(legend=shown).stamp(picture, 0, 0, now)
+    return picture
