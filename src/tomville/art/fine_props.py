@@ -1,7 +1,7 @@
 """The furniture as the browser shows it, and what goes over it: small things, moving parts and screens."""
 
-from tomville.art.drawings import Colours, Drawing, Picture, blank, drawings
 from tomville.art.props import Prop
+from tomville.art.sheets import Colours, Drawing, Picture, blank, drawings
 
 # In pixels.
 TILE = 4

@@ -2,8 +2,8 @@
 
 import zlib
 
-from tomville.art.drawings import Colours, Drawing, Picture, blank, drawings
 from tomville.art.fine_props import TILE, furniture_drawing
+from tomville.art.sheets import Colours, Drawing, Picture, blank, drawings
 from tomville.world.backdrop import illuminate, outlooks
 from tomville.world.daylight import DAYLIGHT, Daylight, Phase
 from tomville.world.decor import TALL_WALL
