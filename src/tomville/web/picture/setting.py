@@ -15,7 +15,7 @@ from tomville.world.plan import Plan
 from tomville.world.scene import BEAT, activity
 from tomville.world.world import World
 
-_COLOURS = ("accent", "ink", "paper", "shadow", "panel", "metal_mid", "red")
+_COLOURS = ("accent", "ink", "paper", "shadow")
 _IN_WORDS = {"blocked": "needs you", "unknown": "has no known status"}
 
 
