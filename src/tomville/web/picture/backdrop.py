@@ -37,7 +37,9 @@ def fine_backdrop(plan: Plan, colours: Colours, phase: Phase) -> Picture:
     illuminate(picture, plan, colours, light, _panes)
     cover(plan.board, "board")
     for placed, seen in outlooks(plan):
-        drawing, x, y = furniture_drawing(placed.prop), placed.x * TILE, placed.y * TILE
+        drawing = furniture_drawing(placed.prop)
+        rim = (drawing.height - placed.prop.height * TILE) // 2
+        x, y = placed.x * TILE, placed.y * TILE - rim
         _glaze(picture, drawing, x, y, seen, colours, light)
         drawing.stamp(picture, x, y, colours)
     return picture
