@@ -3,7 +3,7 @@
 import zlib
 
 from tomville.art.fine_props import TILE, furniture_drawing
-from tomville.art.sheets import Colours, Drawing, Picture, blank, drawings
+from tomville.art.sheets import Colours, Picture, blank, drawings
 from tomville.world.backdrop import illuminate, outlooks
 from tomville.world.daylight import DAYLIGHT, Daylight, Phase
 from tomville.world.decor import TALL_WALL
@@ -11,6 +11,7 @@ from tomville.world.geometry import Rect
 from tomville.world.plan import Placed, Plan
 
 _GLASS = "k/"
+# In pixels.
 _LOW_VIEW = 8
 _VIEW_PER_WINDOW = 40
 # How far each row of planks is laid along from the one above.
@@ -25,12 +26,11 @@ def fine_backdrop(plan: Plan, colours: Colours, phase: Phase) -> Picture:
         x, y, width, height = (measure * TILE for measure in area)
         drawings("room")[name][0].fitted(width, height).stamp(picture, x, y, colours)
 
-    cover(
-        Rect(0, 0, plan.width, plan.wall_height), "wall-tall" if plan.wall_height >= TALL_WALL else "wall-low"
-    )
-    _lay_planks(picture, plan.wall_height * TILE, colours)
-    cover(Rect(0, plan.wall_height, plan.width, plan.height - plan.wall_height), "floor-edges")
-    cover(plan.door.area._replace(y=plan.wall_height, height=1), "doormat")
+    wall = Rect(0, 0, plan.width, plan.wall_height)
+    cover(wall, "wall-tall" if wall.height >= TALL_WALL else "wall-low")
+    _lay_planks(picture, wall.bottom * TILE, colours)
+    cover(Rect(0, wall.bottom, plan.width, plan.height - wall.bottom), "floor-edges")
+    cover(plan.door.area._replace(y=wall.bottom, height=1), "doormat")
     for rug in plan.rugs():
         own = {f"rug{part}": colours[rug.name + part] for part in ("", "_pattern", "_edge")}
         cover(rug.area, rug.name, {**colours, **own})
@@ -38,10 +38,10 @@ def fine_backdrop(plan: Plan, colours: Colours, phase: Phase) -> Picture:
     cover(plan.board, "board")
     for placed, seen in outlooks(plan):
         drawing = furniture_drawing(placed.prop)
+        if any("k" in row for row in drawing.rows):
+            _glaze(picture, placed, seen * _VIEW_PER_WINDOW, colours, light)
         rim = (drawing.height - placed.prop.height * TILE) // 2
-        x, y = placed.x * TILE, placed.y * TILE - rim
-        _glaze(picture, drawing, x, y, seen, colours, light)
-        drawing.stamp(picture, x, y, colours)
+        drawing.stamp(picture, placed.x * TILE, placed.y * TILE - rim, colours)
     return picture
 
 
@@ -63,23 +63,14 @@ def _panes(window: Placed) -> list[int]:
     return [x for x, letter in enumerate(drawing.rows[drawing.height // 2]) if letter in _GLASS]
 
 
-def _glaze(
-    picture: Picture, drawing: Drawing, x: int, y: int, seen: int, colours: Colours, light: Daylight
-) -> None:
-    glass = [
-        (across, down)
-        for down, row in enumerate(drawing.rows)
-        if "k" in row
-        for across, letter in enumerate(row)
-        if letter in _GLASS
-    ]
-    if not glass:
-        return
-    (left, top), bottom = map(min, zip(*glass, strict=True)), glass[-1][1]
-    start = seen * _VIEW_PER_WINDOW
-    view = _view("low" if bottom - top < _LOW_VIEW else "tall", start + drawing.width, colours, light)
-    for across, down in glass:
-        picture[y + down][x + across] = view[down - top][start + across - left]
+def _glaze(picture: Picture, placed: Placed, start: int, colours: Colours, light: Daylight) -> None:
+    """Puts the view behind its glass, from this far along the skyline."""
+    rows = furniture_drawing(placed.prop).rows
+    glass = [(x, y) for y, row in enumerate(rows) for x, letter in enumerate(row) if letter in _GLASS]
+    left, top, bottom = min(glass)[0], glass[0][1], glass[-1][1]
+    view = _view("low" if bottom - top < _LOW_VIEW else "tall", start + len(rows[0]), colours, light)
+    for x, y in glass:
+        picture[placed.y * TILE + y][placed.x * TILE + x] = view[y - top][start + x - left]
 
 
 def _view(size: str, width: int, colours: Colours, light: Daylight) -> Picture:
