@@ -10,10 +10,6 @@ from tomville.art.widths import cells
 Raster = Mapping[str, Sequence[Pixels]]
 
 
-def each_frame(raster: Raster, change: Callable[[Pixels], Pixels]) -> Raster:
-    return {pose: [change(pixels) for pixels in loop] for pose, loop in raster.items()}
-
-
 def exactly(sprite: Sprite) -> Raster | None:
     """Two pixels to a cell. None if it holds anything but half and whole blocks."""
     raster: dict[str, list[Pixels]] = {}
@@ -36,7 +32,22 @@ def doubled(sprite: Sprite) -> Raster | None:
     }
 
 
-def scaled_down(pixels: Pixels, step: int) -> Pixels:
+def halved(raster: Raster) -> Raster:
+    return _each_frame(raster, lambda pixels: _scaled_down(pixels, 2))
+
+
+def within(raster: Raster, side: int) -> Raster:
+    """Scaled down by a whole number, so that neither side is longer than this."""
+    first = raster["standing"][0]
+    step = -(-max(len(first), len(first[0])) // side)
+    return _each_frame(raster, lambda pixels: _scaled_down(pixels, step))
+
+
+def _each_frame(raster: Raster, change: Callable[[Pixels], Pixels]) -> Raster:
+    return {pose: [change(pixels) for pixels in loop] for pose, loop in raster.items()}
+
+
+def _scaled_down(pixels: Pixels, step: int) -> Pixels:
     """Each patch becomes its commonest colour, unless it is nearly empty."""
 
     def commonest(left: int, top: int) -> str | None:
@@ -45,13 +56,6 @@ def scaled_down(pixels: Pixels, step: int) -> Pixels:
         return colours.most_common(1)[0][0] if 4 * colours.total() >= len(patch) else None
 
     return [[commonest(x, y) for x in range(0, len(pixels[0]), step)] for y in range(0, len(pixels), step)]
-
-
-def within(raster: Raster, side: int) -> Raster:
-    """Scaled down by a whole number, so that neither side is longer than this."""
-    first = raster["standing"][0]
-    step = -(-max(len(first), len(first[0])) // side)
-    return each_frame(raster, lambda pixels: scaled_down(pixels, step))
 
 
 def _doubled(frame: Frame, columns: int, rows: int) -> Pixels:

@@ -1,7 +1,7 @@
 """Makes a small sprite from a large one, for a pet whose maker drew none."""
 
 from tomville.art.frames import Sprite, sprite_of
-from tomville.art.rasters import each_frame, exactly, scaled_down, within
+from tomville.art.rasters import exactly, within
 
 _PIXELS = 4
 # Up to this many cells, a sprite is small enough as it is.
@@ -18,8 +18,3 @@ def shrunk(sprite: Sprite) -> Sprite | None:
         return sprite
     raster = exactly(sprite)
     return sprite_of(within(raster, _PIXELS), sprite.palette) if raster else None
-
-
-def halved(fine: Sprite) -> Sprite:
-    """Fine art at a terminal's resolution."""
-    return sprite_of(each_frame(exactly(fine) or {}, lambda pixels: scaled_down(pixels, 2)), fine.palette)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from tomville.art.avatars import Avatar
 from tomville.art.colours import brightness
-from tomville.art.frames import AGENT, Frame, Run, Sprite
+from tomville.art.frames import AGENT, Frame, Run, Sprite, sprite_of
 from tomville.art.mistakes import Mistake, Mistakes, read_text
 from tomville.art.pets import AVATAR, PETS, default_pet, is_dna, portrait
-from tomville.art.rasters import exactly
-from tomville.art.shrinking import halved, shrunk
+from tomville.art.rasters import exactly, halved
+from tomville.art.shrinking import shrunk
 from tomville.art.sprite_files import parse_sprite
 from tomville.art.widths import COVERED, cells, width
 from tomville.base.files import version_of
@@ -24,7 +24,7 @@ BUILT_IN = Path(__file__).parent / "data" / "sprites"
 
 def is_pet_name(name: str) -> bool:
     """A name may come from a cloned settings file, and must not lead out of the sprite folders."""
-    return re.fullmatch(r"\w[\w-]{0,63}", name) is not None and name != AVATAR
+    return re.fullmatch(r"\w[\w-]{0,63}", name) is not None and name != AVATAR and len(name.encode()) < 256
 
 
 def style_of(file_name: str) -> str:
@@ -124,7 +124,8 @@ class Wardrobe:
                     if sprite := self._read(path):
                         return (shrunk(sprite) or _built_in(pet, style, small)) if small else sprite
         if fine := self.own_sprite(pet, f"{FINE}.txt", f"{FINE}-small.txt"):
-            return (shrunk(halved(fine)) or fine) if small else halved(fine)
+            coarse = sprite_of(halved(exactly(fine) or {}), fine.palette)
+            return (shrunk(coarse) or coarse) if small else coarse
         if is_dna(pet):
             avatar = Avatar(pet)
             return _built_in(avatar.like, style, small) if style == "ascii" else avatar.sprite(small=small)

@@ -1,20 +1,24 @@
 """The `pets` commands."""
 
+import json
 import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from tomville.actions import callers
 from tomville.actions.context import Context
-from tomville.actions.declare import action
-from tomville.apps.pets import checking, gallery, packs, playing, shelf, starters
+from tomville.actions.declare import LOCAL, action
+from tomville.apps.pets import checking, editing, gallery, packs, playing, shelf, starters
+from tomville.art.pets import AVATAR
 from tomville.art.sprite_files import MOST_CELLS
 from tomville.art.sprites import STYLES, style_of
 from tomville.art.themes import fault_of
-from tomville.base.errors import WrongUsage
+from tomville.base.errors import Problem, WrongUsage
+from tomville.store import journal
 
 Result = dict[str, Any]
 Style = Annotated[Literal["emoji", "ascii", "blocks"] | None, "How to draw, if not as the office does"]
-Fps = Annotated[int | None, "Frames a second in a terminal; 0 for a still picture"]
+Fps = Annotated[int | None, "Frames a second in a terminal; 0 for a still picture", LOCAL]
 Force = Annotated[bool, "Replace files that are there"]
 
 _USUAL_FPS = 5
@@ -24,9 +28,16 @@ _USUAL_FPS = 5
     "pets list",
     text=gallery.list_text,
     art=gallery.list_art,
+    remote=True,
     examples=("tmv pets list", "tmv pets list --style ascii"),
 )
-def list_pets(ctx: Context, *, style: Style = None, fps: Fps = None) -> Result:
+def list_pets(
+    ctx: Context,
+    *,
+    style: Style = None,
+    fps: Fps = None,
+    portraits: Annotated[bool, "With --json, add each one's picture as rows of colours"] = False,
+) -> Result:
     """Show every pet, built in and your own."""
     wardrobe, drawn_in = shelf.wardrobe(), style or ctx.settings["style"]
     own, pets = wardrobe.own(), []
@@ -41,6 +52,7 @@ def list_pets(ctx: Context, *, style: Style = None, fps: Fps = None) -> Result:
                 "width": sprite.width,
                 "height": sprite.height,
             }
+            | ({"portrait": editing.portrait(name)} if portraits else {})
         )
     for complaint in wardrobe.complaints:
         ctx.dialogue.tell(complaint)
@@ -51,6 +63,7 @@ def list_pets(ctx: Context, *, style: Style = None, fps: Fps = None) -> Result:
     "pets show",
     text=gallery.pet_text,
     art=gallery.pet_art,
+    remote=True,
     examples=("tmv pets show fox", "tmv pets show cat --style emoji --fps 10"),
 )
 def show(
@@ -91,6 +104,7 @@ def show(
     text=shelf.kept_text,
     who="owner",
     writes="outside",
+    remote=True,
     examples=("tmv pets new tiger --from cat", "tmv pets new blob --size 2x3"),
 )
 def new(
@@ -109,13 +123,82 @@ def new(
 
 
 @action(
+    "pets drawing",
+    text=lambda opened: json.dumps(opened["drawing"], indent=1),
+    remote=True,
+    examples=("tmv pets drawing fox",),
+)
+def drawing(ctx: Context, name: Annotated[str, "A pet, or an avatar's DNA"]) -> Result:
+    """Print a pet's pixels as JSON, as the browser's editor opens them."""
+    opened = editing.opened(name)
+    for note in opened["notes"]:
+        ctx.dialogue.tell(note)
+    return opened
+
+
+@action(
+    "pets save",
+    text=editing.saved_text,
+    who="owner",
+    writes="outside",
+    remote=True,
+    examples=("""tmv pets save dot '{"palette": {"A": "agent"}, "blocks": {"standing": [["AA", "AA"]]}}'""",),
+)
+def save(
+    ctx: Context,
+    name: Annotated[str, "The pet's name"],
+    drawing: Annotated[str, "JSON, as `pets drawing` prints it"],
+    *,
+    force: Annotated[bool, "Replace the pet of that name"] = False,
+) -> Result:
+    """Write a pet's pixels as its sprite files, as the browser's editor does.
+
+    A file that was written by hand is first copied to a .bak file beside it.
+    """
+    return editing.save(ctx, name, drawing, force=force)
+
+
+@action(
+    "pets wear",
+    text=lambda worn: f"{worn['agent']} wears {worn['pet']}.",
+    who="owner",
+    writes="outside",
+    remote=True,
+    examples=("tmv pets wear codex1 fox",),
+)
+def wear(
+    ctx: Context,
+    agent: Annotated[str, "Who gets it"],
+    pet: Annotated[str, "A pet, an avatar's DNA, or `avatar` for the agent's own"],
+) -> Result:
+    """Give an agent a pet."""
+    from tomville.config import writing
+
+    ctx.require_ville()
+    callers.check_member(ctx, agent)
+    if pet != AVATAR:
+        shelf.check_known(pet, or_dna=True)
+    key = f"pets.{agent}.sprite"
+    if (source := ctx.settings.source(key)) in ("option", "environment"):
+        raise Problem("overridden", f"This run's {source} chooses {agent}'s pet. Start again without it.")
+    file = ctx.ville.settings_file if key in ctx.settings.project.values else ctx.settings_file
+    if not ctx.dry_run:
+        writing.save(ctx.ville, file, {key: pet})
+        ctx.refresh_settings()
+        with ctx.store.transaction():
+            journal.record(ctx.store, "pet.worn", {"agent": agent, "pet": pet})
+    return {"agent": agent, "pet": pet, "file": str(file)}
+
+
+@action(
     "pets check",
     text=checking.report_text,
     failed=lambda checked: not checked["ok"],
+    remote=True,
     examples=("tmv pets check fox", "tmv pets check ./owl/blocks.txt"),
 )
 def check(
-    _: Context, name: Annotated[str | None, "A pet or a file; all your own pets if left out"] = None
+    _: Context, name: Annotated[str | None, "A pet or a file; all your own pets if left out", LOCAL] = None
 ) -> Result:
     """Find the mistakes in a pet's files, by line and column."""
     return checking.report(name)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from tomville.actions.context import Context
-from tomville.actions.declare import action
+from tomville.actions.declare import LOCAL, action
 from tomville.apps.pets import playing
 from tomville.art.avatars import STEPS_A_SECOND, Avatar
 from tomville.art.pets import DNA_DIGITS, dna_of, is_dna
@@ -56,6 +56,8 @@ def _art(shown: Result) -> Iterator[str]:
     art=_art,
     writes="outside",
     informs=True,
+    remote=True,
+    looks_with={"gif": False, "mp4": False},
     examples=(
         "tmv avatar codex1",
         "tmv avatar 5110a96 --svg > avatar.svg",
@@ -68,10 +70,10 @@ def avatar(
     who: Annotated[str | None, "Seven hex digits of DNA, or a name; a new DNA if left out"] = None,
     *,
     svg: Annotated[bool, "Print it as SVG"] = False,
-    gif: Annotated[bool, "Write an animated GIF"] = False,
-    mp4: Annotated[bool, "Write an MP4, which needs ffmpeg"] = False,
+    gif: Annotated[bool, "Write an animated GIF", LOCAL] = False,
+    mp4: Annotated[bool, "Write an MP4, which needs ffmpeg", LOCAL] = False,
     walk: Annotated[bool, "Make it walk"] = False,
-    out: Annotated[str | None, "The file to write, if not avatar-DNA.gif or avatar-DNA.mp4"] = None,
+    out: Annotated[str | None, "The file to write, if not avatar-DNA.gif or avatar-DNA.mp4", LOCAL] = None,
 ) -> Result:
     """Draw the pet that a DNA or a name gives.
 

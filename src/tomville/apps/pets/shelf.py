@@ -28,16 +28,20 @@ def check_known(pet: str, *, or_dna: bool = False) -> None:
         )
 
 
+def check_name(pet: str) -> None:
+    if not is_pet_name(pet):
+        raise Problem(
+            "bad_name",
+            f"`{one_line(pet, 60)}` cannot be a pet's name: use up to 64 letters, digits, _ and -, "
+            "other than `avatar`.",
+        )
+
+
 def keep(ctx: Context, pets: Pets, *, force: bool) -> dict[str, Any]:
     """Writes all or none. A pet's files in other styles stay as they are."""
     folder = wardrobe().folder
     for pet in pets:
-        if not is_pet_name(pet):
-            raise Problem(
-                "bad_name",
-                f"`{one_line(pet, 60)}` cannot be a pet's name: use up to 64 letters, digits, _ and -, "
-                "other than `avatar`.",
-            )
+        check_name(pet)
     written = {folder / pet / name: text for pet, files in pets.items() for name, text in files.items()}
     rivals = {
         path.with_name(name)
@@ -60,7 +64,7 @@ def keep(ctx: Context, pets: Pets, *, force: bool) -> dict[str, Any]:
 
 def kept_text(kept: dict[str, Any]) -> str:
     hints = [
-        f"To look at it: tmv pets show {pet}\nTo give it to an agent: tmv config set pets.AGENT.sprite {pet}"
+        f"To look at it: tmv pets show {pet}\nTo give it to an agent: tmv pets wear AGENT {pet}"
         for pet in kept["pets"][:1]
     ]
     return "\n".join([*kept["files"], *hints])

@@ -29,7 +29,7 @@ def _list_art(themes: list[Result]) -> Iterator[str]:
     yield _list_text(themes) + "\n"
 
 
-@action("theme list", text=_list_text, art=_list_art, examples=("tmv theme list",))
+@action("theme list", text=_list_text, art=_list_art, remote=True, examples=("tmv theme list",))
 def list_themes(ctx: Context) -> list[Result]:
     """Preview every theme, built in and your own."""
     own = own_themes()
@@ -53,6 +53,7 @@ def _colour_lines(theme: Result, depth: Depth, columns: int) -> list[str]:
     "theme show",
     text=lambda theme: "\n".join(_colour_lines(theme, "none", gallery.PLAIN_COLUMNS)),
     art=lambda theme: iter([playing.still(_colour_lines(theme, terminal_depth(), playing.columns()))]),
+    remote=True,
     examples=("tmv theme show night",),
 )
 def show(ctx: Context, name: Annotated[str | None, "A theme, if not the present one"] = None) -> Result:
