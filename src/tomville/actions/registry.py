@@ -30,6 +30,7 @@ APPS = (
             "claude": "run",
             "codex": "run",
             "open": "jump",
+            "screen": "screen",
         },
     ),
     App("identity", "Your team", {"create": "create", "remove": "remove", "org-chart": "chart"}),

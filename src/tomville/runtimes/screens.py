@@ -62,6 +62,10 @@ def above_box(kind: str, screen: str) -> str:
     return plain[: box.start()] if box else plain
 
 
+def text_of(screen: str) -> str:
+    return _without_styles(screen)[0]
+
+
 def last_lines(screen: str, count: int) -> list[str]:
     return [line.rstrip() for line in _ESCAPE.sub("", screen).split("\n") if line.strip()][-count:]
 
