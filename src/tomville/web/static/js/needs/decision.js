@@ -1,0 +1,143 @@
+// The dialog in which the owner agrees to something or refuses it: a request, or a mail.
+
+import { button, fill, h, setText } from "../dom.js";
+import { portrait } from "../faces.js";
+import { keep, keptBox, sendOnEnter } from "../kept.js";
+import { Sheet } from "../sheet.js";
+import { toast } from "../telling.js";
+import { follow, on, ville } from "../ville.js";
+import { age, timeLeft } from "../words.js";
+import { Hands } from "./hands.js";
+import { Reading } from "./reading.js";
+
+/** @import { Child } from "../dom.js" */
+
+/**
+ * @typedef {object} Matter
+ * @property {string} id
+ * @property {string} agent
+ * @property {string} title
+ * @property {string} time
+ * @property {string | null} expires
+ * @property {string} remark What is said while it waits.
+ * @property {Child[]} content
+ * @property {string} shownBy The action that reads it again.
+ * @property {(now: any) => string | false} outcomeOf How it was settled, if that action's result says so.
+ */
+
+export class Decision extends Sheet {
+  #matter;
+  #hands;
+  #reading;
+  #outcome = "";
+  /** While it is out of the queue, and how it was settled is not known yet. */
+  #isInDoubt = false;
+
+  /** @param {Matter} matter */
+  constructor(matter) {
+    super(matter.title, { tone: "blocked", lead: portrait(matter.agent) });
+    this.#matter = matter;
+    fill(this.body, matter.content);
+    this.#hands = new Hands(this);
+    this.#reading = new Reading(this, () => this.#hands.move());
+    this.keep(() => this.#describe());
+    this.every(1000, () => this.update());
+    on(["connection"], () => this.#hands.move(), this.signal);
+    follow(["state"], () => this.#checkQueue(), this.signal);
+  }
+
+  get isOpen() {
+    return !this.#outcome && !this.#isInDoubt;
+  }
+
+  /**
+   * The button that says yes. It is off until everything has been shown.
+   * @param {string} action
+   * @param {string} label
+   * @param {() => Record<string, unknown> | null} values Null while it cannot be agreed to.
+   */
+  agreeing(action, label, values) {
+    const when = () => this.#mayAct && this.#reading.isComplete && values();
+    return this.writer(action, label, () => this.decide(action, values() ?? {}), { look: "primary", when });
+  }
+
+  /**
+   * A button that asks for a reason first.
+   * @param {string} action
+   * @param {string} label
+   */
+  refusing(action, label) {
+    const why = `Why? ${this.#matter.agent} is told. You may leave it empty.`;
+    const reason = keptBox(this.#keptName, { "aria-label": why, placeholder: why, rows: 2 });
+    const when = () => this.#mayAct;
+    const refuse = this.writer(action, label, () => this.decide(action, { reason: reason.value }), {
+      look: "danger",
+      when,
+    });
+    const back = button("Back", () => showForm(false));
+    const form = h("div", { class: "sheet-buttons reason", hidden: true }, reason, refuse, back);
+    const opener = this.writer(action, `${label}…`, () => showForm(true), { look: "danger", when });
+    const showForm = (/** @type {boolean} */ isShown) => {
+      [form.hidden, this.buttons.hidden] = [!isShown, isShown];
+      (isShown ? reason : opener)?.focus();
+      this.#hands.move();
+    };
+    sendOnEnter(reason, () => this.isOpen && this.isReady && this.decide(action, { reason: reason.value }));
+    this.buttons.after(form);
+    return opener;
+  }
+
+  /**
+   * @param {string} action
+   * @param {string} label
+   */
+  passing(action, label) {
+    return this.writer(action, label, () => this.decide(action, {}), { when: () => this.#mayAct });
+  }
+
+  /**
+   * @param {string} action
+   * @param {Record<string, unknown>} values
+   */
+  async decide(action, values) {
+    const result = await this.carryOut(action, { id: this.#matter.id, ...values });
+    if (!result) return this.#askOutcome();
+    if (result.problem && result.state !== "discarded") return this.complain(`Not sent: ${result.problem}`);
+    keep(this.#keptName, "");
+    this.close();
+    toast(`${this.#matter.title}: ${result.outcome ?? `${result.state}.`}`, "working");
+  }
+
+  get #keptName() {
+    return `reason/${this.#matter.id}`;
+  }
+
+  get #mayAct() {
+    return this.isOpen && this.#hands.areStill;
+  }
+
+  #describe() {
+    const { expires, time, remark } = this.#matter;
+    const waited = expires ? timeLeft(expires) : `waiting ${age(time)}`;
+    setText(this.aside, this.#outcome ? "settled" : waited);
+    this.dialog.dataset.tone = this.#outcome ? "dim" : "blocked";
+    this.dialog.classList.toggle("settled", Boolean(this.#outcome));
+    const isUnread = !this.#reading.isComplete && this.buttons.querySelector(".primary");
+    if (this.#outcome) this.remark(this.#outcome, "accent");
+    else this.remark(isUnread ? "Read it all first." : remark);
+  }
+
+  #checkQueue() {
+    const wasInDoubt = this.#isInDoubt;
+    this.#isInDoubt = !ville.state.needs_you.some((need) => need.id === this.#matter.id);
+    if (wasInDoubt !== this.#isInDoubt) this.#hands.move();
+    if (this.#isInDoubt && !this.#outcome && !this.isBusy) this.#askOutcome();
+  }
+
+  async #askOutcome() {
+    const { id, shownBy, outcomeOf } = this.#matter;
+    const now = await this.read(shownBy, { id });
+    this.#outcome ||= (now && outcomeOf(now)) || "";
+    if (this.#outcome) this.complain("");
+  }
+}

@@ -1,0 +1,120 @@
+// Needs you: the queue. A row only opens its dialog, so nothing is decided by a tap on one that has moved.
+
+import { read, refusalOf } from "../api.js";
+import { button, byId, h, setText, showList } from "../dom.js";
+import { nameTag, portrait } from "../faces.js";
+import { announce, toast } from "../telling.js";
+import { follow, ville } from "../ville.js";
+import { age, counted, dotted } from "../words.js";
+import { openDraft } from "./draft.js";
+import { openMessage } from "./message.js";
+import { openRequest } from "./request.js";
+import { identity, openHelp, openStuck } from "./stuck.js";
+
+/** @import { Need } from "../records.js" */
+/** @import { Sheet } from "../sheet.js" */
+
+const AGES_MILLISECONDS = 20_000;
+/** @type {Record<string, string>} */
+const WORDS = {
+  message: "wrote",
+  undelivered: "has mail stuck",
+  draft: "has a mail",
+  help: "needs help",
+  blocked: "is blocked",
+};
+
+let opening = "";
+
+export function mountNeeds() {
+  const list = h("ul", { class: "rows" });
+  const calm = h("p", { class: "empty" }, "Nothing needs you.");
+  byId("needs").append(list, calm);
+  let known = new Set(ville.state.needs_you.map(identity));
+
+  function show() {
+    const needs = ville.state.needs_you;
+    calm.hidden = needs.length > 0;
+    byId("needs").classList.toggle("calling", needs.length > 0);
+    setText(byId("needs-heading"), needs.length ? `Needs you ${needs.length}` : "Needs you");
+    showList(list, needs, identity, (need) => h("li", {}, rowOf(need)));
+    showList(byId("first-need"), needs.slice(0, 1), identity, rowOf);
+    const fresh = needs.filter((need) => !known.has(identity(need)));
+    if (fresh.length)
+      announce(`Needs you: ${fresh.map((need) => `${need.agent} ${wordFor(need)}`).join(", ")}`);
+    known = new Set(needs.map(identity));
+  }
+
+  follow(["state", "faces"], show);
+  setInterval(show, AGES_MILLISECONDS);
+}
+
+/** @param {Need} need */
+function wordFor(need) {
+  if (need.kind === "request") return need.held ? "asks" : "waits";
+  return WORDS[need.kind] ?? need.kind;
+}
+
+/** @param {Need} need */
+function rowOf(need) {
+  // A message or a draft stops nobody's work, so it is no alarm.
+  const tone = ["message", "draft"].includes(need.kind) ? "accent" : "blocked";
+  const holds = need.holds_up > 0 && `holds ${counted(need.holds_up, "task")}`;
+  const key = identity(need);
+  return h(
+    "button",
+    {
+      type: "button",
+      class: "row need",
+      "data-tone": tone,
+      "aria-haspopup": "dialog",
+      onclick: () => open(key),
+    },
+    portrait(need.agent),
+    h("span", { class: "headline" }, nameTag(need.agent), " ", h("span", { class: "toned" }, wordFor(need))),
+    h("span", { class: "aside" }, dotted([holds, age(need.since)])),
+    h("span", { class: "detail" }, need.text),
+  );
+}
+
+/** @param {string} key */
+async function open(key) {
+  const need = ville.state.needs_you.find((each) => identity(each) === key);
+  if (!need) return;
+  opening = key;
+  const before = document.querySelector("dialog");
+  try {
+    const make = await makerOf(need);
+    // The owner may have turned to something else while it was being fetched.
+    if (opening === key && document.querySelector("dialog") === before) addNext(make(), key);
+  } catch (error) {
+    toast(refusalOf(error).message, "blocked");
+  }
+}
+
+/**
+ * @param {Need} need
+ * @returns {Promise<() => Sheet>}
+ */
+async function makerOf(need) {
+  const { id, kind } = need;
+  if (kind === "request") return openRequest.bind(null, await read("request show", { id }));
+  if (kind === "draft") return openDraft.bind(null, await read("email draft show", { id }), need);
+  if (kind === "message") return openMessage.bind(null, (await read("inbox", { id, peek: true }))[0]);
+  return () => (kind === "help" ? openHelp(need) : openStuck(need));
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {string} key
+ */
+function addNext(sheet, key) {
+  const following = () => {
+    const keys = ville.state.needs_you.map(identity);
+    return keys[(keys.indexOf(key) + 1) % keys.length] ?? key;
+  };
+  const next = button("Next", () => open(following()), "bare");
+  sheet.aside.after(next);
+  // It keeps its place when it is not needed, so that nothing else moves.
+  sheet.keep(() => next.classList.toggle("absent", following() === key));
+}

@@ -1,0 +1,57 @@
+// How an agent is doing, in words.
+
+import { h } from "../dom.js";
+import { ville } from "../ville.js";
+import { counted, dotted } from "../words.js";
+
+/** @import { Agent } from "../records.js" */
+
+/**
+ * A mark and a word for each, so that none depends on its colour.
+ * @type {Record<string, [mark: string, word: string, tone: string]>}
+ */
+const STATES = {
+  working: ["●", "working", "working"],
+  blocked: ["!", "BLOCKED", "blocked"],
+  done: ["✓", "done", "done"],
+  idle: ["○", "idle", "idle"],
+  unknown: ["?", "unknown", "unknown"],
+  starting: ["…", "starting", "unknown"],
+  stopped: ["-", "stopped", "dim"],
+  crashed: ["×", "CRASHED", "blocked"],
+};
+
+/** @param {Agent} agent */
+export function stateOf(agent) {
+  const state = agent.presence === "running" ? agent.status : agent.presence;
+  return Object.hasOwn(STATES, state) ? state : "unknown";
+}
+
+/** @param {Agent} agent */
+export function stateTag(agent) {
+  const [mark, word, tone] = STATES[stateOf(agent)];
+  return h(
+    "span",
+    { class: "toned", "data-tone": tone },
+    h("span", { "aria-hidden": "true" }, `${mark} `),
+    word,
+  );
+}
+
+/** @param {Agent} agent */
+export function taskOf({ task }) {
+  return task ? `${task} ${ville.state.cards.find((card) => card.id === task)?.title ?? ""}` : "";
+}
+
+/** @param {Agent} agent */
+export function detailOf(agent) {
+  const state = stateOf(agent);
+  return dotted([
+    state === "blocked" && agent.detail,
+    agent.unread && `${agent.unread} unread`,
+    state === "working" && agent.tool,
+    agent.subagents && counted(agent.subagents, "helper"),
+    agent.presence === "running" && !agent.hooks && "no hooks",
+    taskOf(agent) || dotted([agent.short_title || agent.role, agent.kind]),
+  ]);
+}
