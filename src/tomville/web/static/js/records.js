@@ -40,6 +40,7 @@
  * @property {number} unread
  * @property {string | null} task
  * @property {string} branch
+ * @property {string} sprite
  */
 
 /**

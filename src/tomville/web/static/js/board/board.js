@@ -111,7 +111,7 @@ export function mountBoard() {
   function settle(id, from) {
     show();
     const face = faceOf(id);
-    if (face === document.activeElement) face?.scrollIntoView({ block: "nearest" });
+    if (face?.matches(":focus-visible")) face.scrollIntoView({ block: "nearest" });
     if (face && from) glide(face, from);
   }
 

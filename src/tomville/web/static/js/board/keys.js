@@ -69,7 +69,7 @@ export function allowKeys(view, moves) {
  */
 function neighbourOf(view, card, key) {
   const lanes = [...view.querySelectorAll(".lane")]
-    .map((lane) => [...lane.querySelectorAll("div")])
+    .map((lane) => /** @type {HTMLElement[]} */ ([...lane.querySelectorAll(".card")]))
     .filter((cards) => cards.length);
   const across = lanes.findIndex((cards) => cards.includes(card));
   const down = lanes[across].indexOf(card);

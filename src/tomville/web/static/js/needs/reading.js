@@ -22,7 +22,8 @@ export class Reading {
    * @param {() => void} onComplete
    */
   constructor(sheet, onComplete) {
-    [this.#sheet, this.#onComplete] = [sheet, onComplete];
+    this.#sheet = sheet;
+    this.#onComplete = onComplete;
     const { body } = sheet;
     const more = button([icon("down"), "Read on"], () => body.scrollTo(0, this.#shownTo - OVERLAP_PIXELS));
     const bar = h("div", { class: "read-on" }, more);
