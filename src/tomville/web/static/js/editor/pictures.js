@@ -1,0 +1,72 @@
+// Frames on canvases. Each has one dot for a pixel, and its style enlarges it.
+
+import { h } from "../dom.js";
+import { AGENT, loopOf, shownAt } from "./drawing.js";
+
+/** @import { Resolution } from "./drawing.js" */
+/** @import { Frame } from "./grid.js" */
+/** @import { Studio } from "./studio.js" */
+
+// As the office plays them.
+/** @type {Record<string, number>} */
+const MILLISECONDS = { walking: 120, sleeping: 1000 };
+const USUAL_MILLISECONDS = 400;
+
+export function picture() {
+  return h("canvas", { class: "pet-picture", "aria-hidden": "true" });
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {string[][]} rows Colours, or "" for none.
+ */
+export function showColours(canvas, rows) {
+  [canvas.width, canvas.height] = [rows[0].length, rows.length];
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  for (const [y, row] of rows.entries()) {
+    for (const [x, colour] of row.entries()) {
+      pen.fillStyle = colour || "transparent";
+      pen.fillRect(x, y, 1, 1);
+    }
+  }
+  return canvas;
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Frame} frame
+ * @param {Studio} studio
+ */
+export function showFrame(canvas, frame, { work, agentColour }) {
+  const colours = (/** @type {string} */ row) => [...row].map((letter) => work.drawing.palette[letter] ?? "");
+  const rows = frame.map((row) => colours(row).map((colour) => (colour === AGENT ? agentColour : colour)));
+  return showColours(canvas, rows);
+}
+
+/**
+ * Plays the chosen pose for as long as it can be seen.
+ * @param {Studio} studio
+ * @param {Resolution} resolution
+ */
+export function preview(studio, resolution) {
+  const canvas = picture();
+  let [beat, timer] = [0, 0];
+
+  function show() {
+    const loop = loopOf(shownAt(studio.work.drawing, resolution), studio.work.pose);
+    showFrame(canvas, loop[beat % loop.length], studio);
+  }
+
+  function play() {
+    show();
+    beat += 1;
+    timer = setTimeout(play, MILLISECONDS[studio.work.pose] ?? USUAL_MILLISECONDS);
+  }
+
+  new IntersectionObserver((sightings) => {
+    clearTimeout(timer);
+    if (sightings.at(-1)?.isIntersecting) play();
+  }).observe(canvas);
+  show();
+  return canvas;
+}
