@@ -81,7 +81,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(answer.body)
 
-    do_POST = do_PATCH = do_GET
+    do_DELETE = do_POST = do_PATCH = do_GET
 
     def log_message(self, *_):
         pass

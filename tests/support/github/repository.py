@@ -21,6 +21,7 @@ class Repository:
         # Issues and pull requests share their numbers.
         self.items = {}
         self.comments = {}
+        self.events = {}
         self.labels = {}
         self.reviews = {}
         self.check_runs = {}
@@ -38,13 +39,14 @@ class Repository:
 
     def open_issue(self, title, body=None, labels=(), *, by=LOGIN, association="OWNER"):
         number = next(self._numbers)
-        self.comments[number] = []
+        self.comments[number], self.events[number] = [], []
         self.items[number] = {
             "id": next(self._ids),
             "number": number,
             **_addresses(self.name, number),
             "state": "open",
             "comments": 0,
+            "labels": [],
             **self._signed(by, association),
         }
         self.edit(number, title=title, body=body, labels=labels)
@@ -54,10 +56,15 @@ class Repository:
         if "labels" in fields:
             # A label that does not exist is made, and none is there twice.
             made = (
-                self.labels.setdefault(name.lower(), {"name": name, "color": "ededed"})
+                self.labels.setdefault(name.lower(), {"name": name, "color": "ededed", "description": None})
                 for name in fields["labels"]
             )
             fields["labels"] = list({label["name"]: label for label in made}.values())
+            before, after = self.labels_of(number), [label["name"] for label in fields["labels"]]
+            self._record(number, "unlabeled", [name for name in before if name not in after])
+            self._record(number, "labeled", [name for name in after if name not in before])
+        if fields.get("state", self.items[number]["state"]) != self.items[number]["state"]:
+            self.events[number].append(self._event("closed" if fields["state"] == "closed" else "reopened"))
         if "body" in fields:
             fields["body"] = fields["body"] or None
         self.items[number] |= fields | {"updated_at": self.now()}
@@ -126,6 +133,12 @@ class Repository:
             "context": context,
             "state": state,
         }
+
+    def _record(self, number, kind, names):
+        self.events[number] += [self._event(kind, label={"name": name, "color": "ededed"}) for name in names]
+
+    def _event(self, kind, **more):
+        return {"id": next(self._ids), "event": kind, "created_at": self.now(), **more}
 
     def _signed(self, by, association):
         return {"user": {"login": by}, "author_association": association, "created_at": self.now()}

@@ -6,13 +6,13 @@ import json
 import re
 import time
 from typing import NamedTuple
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, unquote, urlencode
 
 from tests.support.github.repository import NAME, Repository
 
 _API = "http://api.github.localhost"
 _BY_ID = "/repositories/42"
-_LONGEST = {"title": 256, "body": 65536}
+_LONGEST = {"title": 256, "body": 65536, "name": 50, "description": 100}
 
 
 class Answer(NamedTuple):
@@ -98,6 +98,15 @@ class Rest(Repository):
                 if self._item(number).get("locked"):
                     raise Refusal(403, "Unable to create comment because issue is locked.")
                 return 201, self.comment(int(number), **self._validated(body, "body"))
+            case "GET", ["issues", number, "events"]:
+                # No order is documented, so this is the one that would be least expected.
+                return 200, page(self.events[self._item(number)["number"]][::-1])
+            case "POST", ["issues", number, "labels"]:
+                return 200, self._add_labels(self._item(number)["number"], body)
+            case "DELETE", ["issues", number, "labels", name]:
+                return 200, self._remove_label(self._item(number)["number"], unquote(name))
+            case "PATCH", ["labels", name]:
+                return 200, self._edit_label(unquote(name), body)
             case "GET", ["labels"]:
                 return 200, page(self.labels.values())
             case "POST", ["labels"]:
@@ -160,9 +169,36 @@ class Rest(Repository):
         # Without push access, labels are dropped and nothing says so.
         return {name: value for name, value in body.items() if name != "labels" or self.can_push}
 
-    def _new_label(self, label):
+    def _add_labels(self, number, body):
+        self._check_can_push()
+        if not self._validated(body)["labels"]:
+            raise Refusal(422, "Validation Failed")
+        self.edit(number, labels=self.labels_of(number) + body["labels"])
+        return self.items[number]["labels"]
+
+    def _remove_label(self, number, name):
+        self._check_can_push()
+        kept = [each for each in self.labels_of(number) if each.lower() != name.lower()]
+        if kept == self.labels_of(number):
+            raise Refusal(404, "Label does not exist")
+        self.edit(number, labels=kept)
+        return self.items[number]["labels"]
+
+    def _edit_label(self, name, body):
+        """Its issues show the change, and their own times stay."""
+        self._check_can_push()
+        if name.lower() not in self.labels:
+            raise Refusal(404, "Not Found")
+        self.labels[name.lower()] |= self._validated(body)
+        return self.labels[name.lower()]
+
+    def _check_can_push(self):
         if not self.can_push:
             raise Refusal(404, "Not Found")
+
+    def _new_label(self, label):
+        self._check_can_push()
+        self._validated(label, "name")
         if label["name"].lower() in self.labels:
             raise Refusal(422, "Validation Failed", errors=[{"field": "name", "code": "already_exists"}])
         return self.labels.setdefault(label["name"].lower(), label)

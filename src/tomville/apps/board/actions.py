@@ -15,6 +15,7 @@ State = dict[str, Any]
 
 _UNPUBLISHED = """SELECT number FROM tasks WHERE "column" != 'done' AND NOT publish
     AND NOT EXISTS (SELECT 1 FROM task_links WHERE mirror = ? AND task = number AND key IS NOT NULL)"""
+_OTHERS = "SELECT coalesce(machine, tag) FROM villes ORDER BY 1"
 
 
 def state_of(ctx: Context) -> State:
@@ -23,6 +24,8 @@ def state_of(ctx: Context) -> State:
     return {
         "source": kind,
         "mirror": name.partition(":")[2],
+        "tag": mirror["tag"] if mirror else None,
+        "others": [row[0] for row in ctx.store.rows(_OTHERS)] if on_github else [],
         "columns": board.column_sizes(ctx.store),
         "check_seconds": source.setting(ctx, "board.check_seconds"),
         "checked": clock.stamp(mirror["checked"]) if mirror and mirror["checked"] else None,
@@ -45,6 +48,7 @@ def _state_text(state: State) -> str:
     lines = [
         headline(state),
         f"Offline since {clock.local(state['offline_since'])}" if state["offline_since"] else checked,
+        state["others"] and f"Shared with {', '.join(state['others'])}; this ville is {state['tag']}",
         state["queued"] and f"Waiting to be sent: {counted(state['queued'], 'task')}",
         state["unpublished"]
         and f"Only here: {counted(state['unpublished'], 'task')}. See `tmv board publish`.",

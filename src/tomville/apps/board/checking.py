@@ -85,6 +85,8 @@ def _exchange(ctx: Context, repo: str, sends: bool) -> None:
     with store.transaction():
         if merging.make_current(store, links.mirror):
             links.restore_names()
+        # In a copy of the store on another machine, the tag is another.
+        links.learn(links.signatures.signers)
     github.not_before = store.value("SELECT not_before FROM mirrors WHERE name = ?", links.mirror)
     try:
         fetching.fetch_issues(links, github)

@@ -1,9 +1,10 @@
 """Brings GitHub's changes into the store."""
 
-from tomville.apps.board.links import ACTOR, HISTORY, Links
-from tomville.apps.tasks import board, changes
+from tomville.apps.board import labels
+from tomville.apps.board.links import ACTOR, EARLIEST, HISTORY, Links
+from tomville.apps.tasks import board, changes, villes
 from tomville.base import clock, limits
-from tomville.boards.github import issues
+from tomville.boards.github import holders, issues
 from tomville.boards.github.api import PAGE, GitHub, Refused
 from tomville.boards.github.issues import Item
 from tomville.store import journal
@@ -31,11 +32,42 @@ def fetch_issues(links: Links, github: GitHub) -> None:
         if reply.status == 304:
             return
         changed = list(github.every(path, reply))
-        _take_in(links, [_confirmed(links, github, item) for item in changed], is_history=False)
+        _take_in(links, github, [_confirmed(links, github, item) for item in changed], is_history=False)
         links.store.update("mirrors", "name", links.mirror, since=since, version=reply.etag)
         if len(changed) < _LONGEST_ANSWER or _just_before(changed) <= since:
             return
         since, etag = _just_before(changed), ""
+
+
+def read_afresh(links: Links, github: GitHub, number: int) -> Item | None:
+    """Labels are replaced as a whole, and the store's word is not enough to go and change a pull request."""
+    key = int(links.of(number)["key"])
+    if not (found := github.issue(key)):
+        with links.store.transaction():
+            links.forget(number, f"The issue #{key} was deleted, or moved to another repository.")
+        return None
+    [issue] = with_holders(links, github, [found])
+    with links.store.transaction():
+        links.merge(number, issue)
+    return issue
+
+
+def with_holders(links: Links, github: GitHub, items: list[Item]) -> list[Item]:
+    """Finds out whose each issue is. That takes a request only for a new signature or a contested card."""
+    if not all(links.signatures.agree_with(issue["labels"]) for issue in items):
+        links.learn(holders.signers_of(labels.listed(github)))
+    return [_with_earliest(github, issue) for issue in items] if links.signatures.is_shared else items
+
+
+def _with_earliest(github: GitHub, issue: Item) -> Item:
+    if len(agents := issues.agents_of(issue)) < 2:
+        return issue
+    try:
+        events = list(github.every_again(f"/issues/{issue['number']}/events?per_page={PAGE}"))
+    except Refused:
+        # The issue has gone since it was listed.
+        return issue
+    return issue | {EARLIEST: holders.earliest(agents, events)}
 
 
 def fetch_due_comments(links: Links, github: GitHub) -> None:
@@ -65,9 +97,10 @@ def fetch_comments(links: Links, github: GitHub, number: int) -> None:
 
 
 def _add_note(links: Links, number: int, comment: Item, *, is_history: bool) -> None:
-    author = issues.author_of(comment) + (" (outside)" if issues.is_outside(comment) else "")
+    signed, whole = issues.note_in(comment)
+    author = signed if signed.startswith("@") else villes.by_machine(links.store, signed)
     note = {"author": author, "time": comment["created_at"], "comment": comment["id"]}
-    text = issues.text_of(comment)[: limits.TEXT_BYTES // 4]
+    text = whole[: limits.TEXT_BYTES // 4]
     if is_history:
         links.store.insert("task_notes", task=number, text=text, **note)
     else:
@@ -83,7 +116,7 @@ def _fetch_history(links: Links, github: GitHub) -> str:
         # An issue that is closed meanwhile pulls another onto a page that has been read.
         is_steady = len(still_open) <= PAGE or github.get(_LATEST, reply.etag).status == 304
         found += still_open if is_steady else [*still_open, *github.every(_OPEN)]
-    count = _take_in(links, found, is_history=True)
+    count = _take_in(links, github, found, is_history=True)
     since = _just_before(reply.data) if reply.data else _BEFORE_GITHUB
     with links.store.transaction():
         links.store.update("mirrors", "name", links.mirror, since=since)
@@ -96,17 +129,18 @@ def _confirmed(links: Links, github: GitHub, issue: Item) -> Item:
     return (links.may_be_outdated(issue) and github.issue(issue["number"])) or issue
 
 
-def _take_in(links: Links, items: list[Item], *, is_history: bool) -> int:
+def _take_in(links: Links, github: GitHub, items: list[Item], *, is_history: bool) -> int:
     latest = {
         item["number"]: item
         for item in sorted(items, key=lambda item: item["updated_at"])
         if "pull_request" not in item
     }
     numbers = sorted(latest)
+    found = with_holders(links, github, [latest[number] for number in numbers])
     for start in range(0, len(numbers), _ISSUES_A_TRANSACTION):
         with links.store.transaction():
-            for number in numbers[start : start + _ISSUES_A_TRANSACTION]:
-                links.take_in(latest[number], is_history=is_history)
+            for issue in found[start : start + _ISSUES_A_TRANSACTION]:
+                links.take_in(issue, is_history=is_history)
     return len(numbers)
 
 

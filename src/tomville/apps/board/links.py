@@ -4,8 +4,9 @@ import json
 from typing import Any
 
 from tomville.actions.context import Context
-from tomville.apps.tasks import board, changes, merging
-from tomville.boards.github import issues
+from tomville.apps.board import contests, tags
+from tomville.apps.tasks import board, changes, merging, villes
+from tomville.boards.github import holders, issues
 from tomville.boards.github.issues import Item
 from tomville.boards.words import Fields
 from tomville.store.database import Row
@@ -14,6 +15,8 @@ from tomville.store.database import Row
 ACTOR = "GitHub"
 # Values of `comments_due`. The comments that an issue had before the board first saw it are not news.
 NEWS, HISTORY = 1, 2
+# The key under which an issue with several `agent:` labels is given the one that counts.
+EARLIEST = "earliest_agent"
 
 
 class Links:
@@ -21,6 +24,8 @@ class Links:
 
     def __init__(self, ctx: Context, mirror: str) -> None:
         self.ctx, self.store, self.mirror = ctx.acting_as(ACTOR), ctx.store, mirror
+        signers = self.store.value("SELECT signers FROM mirrors WHERE name = ?", mirror)
+        self.signatures = holders.Signatures(tags.own_tag(ctx), json.loads(signers or "{}"))
 
     def find(self, column: str, value: object) -> Row | None:
         return self.store.row(
@@ -47,6 +52,34 @@ class Links:
 
     def to_send(self, number: int) -> Fields:
         return merging.differences(self.ours(number), json.loads(self.of(number)["base"]))
+
+    def holder_of(self, label: str) -> str:
+        return villes.by_machine(self.store, self.signatures.holder_of(label))
+
+    def label_of(self, holder: str) -> str:
+        return self.signatures.label_of(villes.by_tag(self.store, holder))
+
+    def as_labelled(self, fields: Fields) -> Fields:
+        return fields | {"agent": self.label_of(fields["agent"])} if fields.get("agent") else fields
+
+    def learn(self, signers: dict[str, str]) -> bool:
+        """Whether this is news, after which a label that has been read may mean another ville's agent."""
+        self.signatures = self.signatures._replace(signers=signers)
+        known = {"tag": self.signatures.tag, "signers": json.dumps(signers, sort_keys=True)}
+        query = "SELECT 1 FROM mirrors WHERE name = ? AND tag = ? AND signers = ?"
+        if self.store.row(query, self.mirror, *known.values()):
+            return False
+        with self.store.transaction():
+            self.store.update("mirrors", "name", self.mirror, first_key=tags.first_key(self.ctx), **known)
+            for tag in set(signers.values()) - {self.signatures.tag}:
+                villes.meet(self.store, tag)
+            query = "SELECT task, label, base FROM task_links WHERE mirror = ? AND label IS NOT NULL"
+            for number, label, stored in self.store.rows(query, self.mirror):
+                base = json.loads(stored)
+                if (holder := self.holder_of(label)) != base["agent"]:
+                    self._absorb(number, base, base | {"agent": holder})
+                    self.save(number, base=base | {"agent": holder})
+        return True
 
     def restore_names(self) -> None:
         """After a change of repository, `#12` must mean this one's."""
@@ -75,7 +108,7 @@ class Links:
         if not link or link["updated"] != issue["updated_at"]:
             return False
         base = json.loads(link["base"])
-        return bool(issues.fields_of(issue, base.get("agent")) != base)
+        return bool(self._read(issue, base.get("agent"))[0] != base)
 
     def adopt(self, number: int, issue: Item) -> Row:
         """Records that this is the issue that was made for the task."""
@@ -88,11 +121,15 @@ class Links:
     def merge(self, number: int, issue: Item, *, answers_us: bool = False) -> None:
         """With `answers_us`, the issue is GitHub's answer to what was sent, and so holds no news of that."""
         task, link = board.numbered(self.store, number), self.of(number)
-        theirs, sent = issues.fields_of(issue, task["agent"]), json.loads(link["sent"])
+        (theirs, label), sent = self._read(issue, task["agent"]), json.loads(link["sent"])
         # A write whose answer was lost is known by its effect.
         arrived = {name: theirs[name] for name, value in sent.items() if answers_us or theirs[name] == value}
         base = json.loads(link["base"]) | arrived
-        merging.absorb(self.ctx, task, base=base, ours=self.ours(number), theirs=theirs)
+        self._absorb(number, base, theirs)
+        # Once somebody else has written a field, its value is no proof that ours arrived.
+        awaited = {
+            name: value for name, value in sent.items() if name not in arrived and theirs[name] == base[name]
+        }
         may_have_comments = issue["comments"] and (
             issue["comments"] != link["comments"]
             or (issue["updated_at"] != link["updated"] and not answers_us)
@@ -100,7 +137,8 @@ class Links:
         self.save(
             number,
             base=theirs,
-            sent={name: value for name, value in sent.items() if name not in arrived},
+            label=label,
+            sent=awaited,
             updated=issue["updated_at"],
             comments=issue["comments"],
             comments_due=NEWS if may_have_comments else link["comments_due"],
@@ -112,6 +150,17 @@ class Links:
         self.store.run("DELETE FROM task_links WHERE mirror = ? AND task = ?", self.mirror, number)
         self.store.update("tasks", "number", number, url="")
         changes.add_note(self.ctx, board.numbered(self.store, number), f"{why} The card stays on this board.")
+
+    def _read(self, issue: Item, holder: str | None = None) -> tuple[Fields, str | None]:
+        """Its fields, and the `agent:` label that counts."""
+        held = next((label for label in issues.agents_of(issue) if self.holder_of(label) == holder), None)
+        fields = issues.fields_of(issue, issue.get(EARLIEST, held))
+        label = fields["agent"]
+        return fields | {"agent": label and self.holder_of(label)}, label
+
+    def _absorb(self, number: int, base: Fields, theirs: Fields) -> None:
+        task, is_shared = board.numbered(self.store, number), self.signatures.is_shared
+        contests.absorb(self.ctx, task, base=base, ours=self.ours(number), theirs=theirs, is_shared=is_shared)
 
     def _from_former_name(self, issue: Item) -> Row | None:
         """If the board knew this issue under another name of its repository, all its links come along."""
@@ -127,7 +176,7 @@ class Links:
         return self.find("key", key)
 
     def _bring_in(self, issue: Item, is_history: bool) -> None:
-        theirs = issues.fields_of(issue)
+        theirs, label = self._read(issue)
         about = {"created_by": issues.author_of(issue), "created": issue["created_at"], "born_named": True}
         about |= self._identity(issue) | {"outside": issues.is_outside(issue)}
         task = merging.bring_in(self.ctx, theirs, quietly=is_history, **about)
@@ -137,6 +186,7 @@ class Links:
             key=str(issue["number"]),
             issue=issue["id"],
             base=theirs,
+            label=label,
             updated=issue["updated_at"],
             comments=issue["comments"],
             comments_due=(HISTORY if is_history else NEWS) if is_wanted else 0,

@@ -46,6 +46,8 @@ def _what(event: Event) -> str:
             return f"blocked {by} ({text})"
         case {"type": "task.noted", "from": author, "text": text}:
             return f'has a note from {author}: "{text}"'
+        case {"type": "task.clash", "field": "agent", "kept": str(kept), "lost": str(lost)}:
+            return f"was claimed twice: {kept} has it, not {lost}"
         case {"type": "task.clash", "field": field}:
             return f"had its {field} changed on both sides; `tmv log` has the value that lost"
         case {"type": "pull.opened", "author": author}:

@@ -1,9 +1,9 @@
 """Sends the store's changes to GitHub, each once: what is about to go is recorded before it goes."""
 
 import json
-import os
 
-from tomville.apps.board import fetching
+from tomville.actions import callers
+from tomville.apps.board import fetching, labels, relabelling
 from tomville.apps.board.links import Links
 from tomville.apps.tasks import board
 from tomville.base import clock
@@ -47,12 +47,13 @@ def send_queued(links: Links, github: GitHub) -> None:
 def _send(links: Links, github: GitHub, number: int) -> str | None:
     if not (link := links.find("task", number)) or not link["key"]:
         _create(links, github, number)
-    if not links.to_send(number) and not links.store.row(_UNSENT_NOTES, number):
+    if not (links.to_send(number) or links.of(number)["offered"] or links.store.row(_UNSENT_NOTES, number)):
         return None
-    if not (issue := _read_afresh(links, github, number)):
+    if not (issue := fetching.read_afresh(links, github, number)):
         return None
     problem = _update(links, github, number, issue)
-    _send_notes(links, github, number, issue)
+    if links.find("task", number):
+        _send_notes(links, github, number, issue)
     return problem
 
 
@@ -60,7 +61,7 @@ def _send_notes(links: Links, github: GitHub, number: int, issue: issues.Item) -
     if any(note["mark"] for note in links.store.rows(_UNSENT_NOTES, number)):
         fetching.fetch_comments(links, github, number)
     for note in links.store.rows(_UNSENT_NOTES, number):
-        mark = note["mark"] or _new_mark()
+        mark = note["mark"] or issues.new_mark(links.signatures.tag)
         links.store.update("task_notes", "id", note["id"], mark=mark)
         comment = issues.comment_for(note["author"], note["text"], mark)
         posted = github.send("POST", f"/issues/{issue['number']}/comments", comment)
@@ -69,13 +70,14 @@ def _send_notes(links: Links, github: GitHub, number: int, issue: issues.Item) -
 
 def _create(links: Links, github: GitHub, number: int) -> None:
     link, fields = links.find("task", number), links.ours(number)
-    mark = (link and link["mark"]) or _new_mark()
+    mark = (link and link["mark"]) or issues.new_mark(links.signatures.tag)
     # An issue is born open, and closed afterwards.
     fields |= {"column": "todo"} if fields["column"] == "done" else {}
+    _sign(links, github, fields["agent"], is_claim=True)
     with links.store.transaction():
         links.save(number, base=fields, mark=mark, attempted=clock.now())
     try:
-        issue = github.send("POST", "/issues", issues.request_for(fields, mark))
+        issue = github.send("POST", "/issues", issues.request_for(links.as_labelled(fields), mark))
     except (Refused, Limited):
         links.save(number, attempted=0)
         raise
@@ -85,26 +87,23 @@ def _create(links: Links, github: GitHub, number: int) -> None:
         links.merge(number, issue, answers_us=True)
 
 
-def _read_afresh(links: Links, github: GitHub, number: int) -> issues.Item | None:
-    """Labels are replaced as a whole, and the store's word is not enough to go and change a pull request."""
-    key = int(links.of(number)["key"])
-    issue = github.issue(key)
-    with links.store.transaction():
-        if not issue:
-            links.forget(number, f"The issue #{key} was deleted, or moved to another repository.")
-            return None
-        links.merge(number, issue)
-    return issue
-
-
 def _update(links: Links, github: GitHub, number: int, issue: issues.Item) -> str | None:
-    with links.store.transaction():
-        changes, link = links.to_send(number), links.of(number)
-        links.save(number, sent=changes)
+    relabelling.withdraw(links, github, number, issue)
+    with links.store.transaction(writes=False):
+        changes, holder, link = links.to_send(number), links.ours(number)["agent"], links.of(number)
+    if changes.keys() & {"agent", "column"} and _sign(links, github, holder, is_claim="agent" in changes):
+        fresh = fetching.read_afresh(links, github, number)
+        return _update(links, github, number, fresh) if fresh else None
+    if changes and links.signatures.is_shared:
+        relabelling.update(links, github, number, issue, changes)
+        return None
+    links.save(number, sent=changes)
     if not changes:
         return None
     answer = github.send(
-        "PATCH", f"/issues/{issue['number']}", issues.request_for(changes, link["mark"], issue)
+        "PATCH",
+        f"/issues/{issue['number']}",
+        issues.request_for(links.as_labelled(changes), link["mark"], issue),
     )
     with links.store.transaction():
         links.merge(number, answer, answers_us=True)
@@ -114,5 +113,10 @@ def _update(links: Links, github: GitHub, number: int, issue: issues.Item) -> st
     return None
 
 
-def _new_mark() -> str:
-    return os.urandom(8).hex()
+def _sign(links: Links, github: GitHub, holder: str | None, *, is_claim: bool) -> bool:
+    """Whether that brought news of the labels. A claim always looks, in case another ville has come."""
+    if not holder or holder not in (links.ctx.owner, *callers.members(links.ctx)):
+        return False
+    if not is_claim and links.label_of(holder) in links.signatures.signers:
+        return False
+    return links.learn(labels.sign(github, links.signatures.tag, holder))

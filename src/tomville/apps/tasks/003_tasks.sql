@@ -17,6 +17,8 @@ CREATE TABLE tasks (
     -- How often it has entered Review, and who had it the last time.
     rounds INTEGER NOT NULL DEFAULT 0,
     worker TEXT,
+    -- The agent whose claim came second on a board that several villes share.
+    lost_by TEXT,
     url TEXT NOT NULL DEFAULT '',
     outside INTEGER NOT NULL DEFAULT 0,
     -- How many changes the mirror has yet to hear of.
@@ -69,7 +71,18 @@ CREATE TABLE mirrors (
     -- One to a line.
     problems TEXT NOT NULL DEFAULT '',
     -- The pull requests as `tmv watch` last saw them, in JSON.
-    pulls TEXT
+    pulls TEXT,
+    -- This ville's tag there, and the ville's key when it first had one.
+    tag TEXT,
+    first_key TEXT,
+    -- In JSON: the tag of the ville that signed each `agent:` label.
+    signers TEXT NOT NULL DEFAULT '{}'
+);
+
+-- The other villes on the board, and the machine that each is on, if it is one of this ville's.
+CREATE TABLE villes (
+    tag TEXT PRIMARY KEY,
+    machine TEXT UNIQUE
 );
 
 CREATE TABLE task_links (
@@ -82,6 +95,9 @@ CREATE TABLE task_links (
     -- In JSON: the fields as the mirror last had them, and those that are on their way there.
     base TEXT NOT NULL,
     sent TEXT NOT NULL DEFAULT '{}',
+    -- What follows `agent:` in the label that counts, and in one that this ville added and may have to take off.
+    label TEXT,
+    offered TEXT,
     -- Hidden in a new issue's body, so that it is known even if its number was never recorded.
     mark TEXT,
     attempted REAL NOT NULL DEFAULT 0,

@@ -12,7 +12,7 @@ from tomville.apps.tasks import board, changes, claims, mirroring, source
 from tomville.apps.tasks.board import Card
 from tomville.apps.tasks.text import card_text, cards_text, details_text
 from tomville.base import clock
-from tomville.base.errors import WrongUsage
+from tomville.base.errors import Problem, WrongUsage
 from tomville.boards import words
 from tomville.store.database import Row
 
@@ -35,7 +35,13 @@ def _changing(ctx: Context, task_id: str, note: str | None = None) -> Iterator[R
 
 def _holder(ctx: Context, typed: str) -> str:
     agent = ctx.owner if typed == "human:default" else typed.removeprefix("agent:")
-    if agent != ctx.owner:
+    if "@" in agent:
+        from tomville.apps.tasks import villes
+
+        agent = villes.by_machine(ctx.store, agent)
+        if not villes.is_known(ctx.store, agent):
+            raise Problem("unknown_agent", f"`{typed}` is of no ville that shares this board on GitHub.")
+    elif agent != ctx.owner:
         callers.check_member(ctx, agent)
     return agent
 
@@ -246,6 +252,8 @@ def give(
     Its holder, the lead and the owner may do so, and anyone if it is free.
     """
     holder = _holder(ctx, agent)
+    if tell and "@" in holder:
+        raise WrongUsage("--tell is for this ville's agents. Give the card without it, and use `tmv send`.")
     with _changing(ctx, id, note) as task:
         card = claims.give(ctx, task, holder, _status(column or task["column"], may_be_blocked=False))
         if tell:

@@ -49,6 +49,8 @@ def write(ctx: Context, task: Row, **fields: Any) -> Row:
     has_moved = after["column"] != task["column"]
     if has_moved and after["column"] == "review":
         fields |= {"rounds": task["rounds"] + 1, "worker": task["agent"] or after["agent"]}
+    if after["agent"] != task["agent"] and "@" not in (after["agent"] or ""):
+        fields["lost_by"] = None
     if has_moved or after["column"] != "done":
         fields["rank"] = _rank(after["column"], after["priority"])
     ctx.store.update("tasks", "number", task["number"], **fields, updated=clock.stamp())

@@ -39,6 +39,7 @@ def take_next(ctx: Context) -> Card:
 
 def move(ctx: Context, task: Row, column: str) -> Card:
     """A move says that the work goes on, so it also unblocks."""
+    _check_has_not_lost(ctx, task)
     if column == "doing" and _is_claim(ctx, task):
         return take(ctx, changes.flag(ctx, task, None))
     if column == task["column"]:
@@ -69,11 +70,13 @@ def release(ctx: Context, task: Row) -> Card:
 
 def block(ctx: Context, task: Row, reason: str) -> Card:
     _check_open(task)
+    _check_has_not_lost(ctx, task)
     changes.add_note(ctx, task, f"Blocked: {reason}")
     return board.card_of(changes.flag(ctx, task, one_line(reason, limits.TITLE_CHARACTERS)))
 
 
 def unblock(ctx: Context, task: Row) -> Card:
+    _check_has_not_lost(ctx, task)
     freed = changes.flag(ctx, task, None)
     if task["blocked"]:
         changes.announce_if_ready(ctx, freed, f"{ctx.caller} has unblocked it")
@@ -102,7 +105,17 @@ def _check_open(task: Row) -> None:
         )
 
 
+def _check_has_not_lost(ctx: Context, task: Row) -> None:
+    """The loser may not have read its message yet, and would report on work that is another's."""
+    if task["lost_by"] == ctx.caller and not ctx.by_owner:
+        raise Conflict(
+            "task_taken",
+            f"{task['id']} is {task['agent']}'s, whose claim reached GitHub before yours. Stop work on it.",
+        )
+
+
 def _check_may_hand_over(ctx: Context, task: Row) -> None:
+    _check_has_not_lost(ctx, task)
     if task["agent"] not in (None, ctx.caller) and not ctx.by_owner and ctx.caller != ctx.lead:
         raise Conflict(
             "task_taken",

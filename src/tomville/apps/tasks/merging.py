@@ -56,6 +56,10 @@ def absorb(ctx: Context, task: Row, *, base: Fields, ours: Fields, theirs: Field
     if taken.keys() & {"column", "agent"}:
         task = board.numbered(ctx.store, task["number"])
         changes.place(ctx, task, taken.get("column", task["column"]), taken.get("agent", task["agent"]))
+    elif taken.get("blocked") is False:
+        changes.announce_if_ready(
+            ctx, board.numbered(ctx.store, task["number"]), f"it was unblocked in {ctx.caller}"
+        )
 
 
 def _reason(ctx: Context, theirs: Fields) -> str | None:

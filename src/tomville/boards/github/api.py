@@ -7,6 +7,7 @@ import subprocess
 import time
 from collections import deque
 from collections.abc import Iterator
+from itertools import count
 from typing import Any, NamedTuple
 
 from tomville.base import clock
@@ -102,7 +103,15 @@ class GitHub:
             reply = self.get(f"{path.partition('?')[0]}?{following[1]}")
             yield from reply.data[key] if key else reply.data
 
-    def send(self, method: str, path: str, body: dict[str, Any]) -> Any:
+    def every_again(self, path: str) -> Iterator[Any]:
+        """As `every`, with each page as in `get_again`."""
+        for page in count(1):
+            items = self.get_again(f"{path}&page={page}").data
+            yield from items
+            if len(items) < PAGE:
+                return
+
+    def send(self, method: str, path: str, body: dict[str, Any] | None = None) -> Any:
         return self._request(method, path, "", body).data
 
     def _name_now(self) -> str:
@@ -139,8 +148,8 @@ class GitHub:
         argv = ["gh", "api", "--include", "--method", method]
         argv += ["--header", "Accept: application/vnd.github+json"]
         argv += ["--header", f"If-None-Match: {etag}"] if etag else []
-        if body is not None:
-            argv += ["--input", "-"]
+        argv += [] if body is None else ["--input", "-"]
+        if method != "GET":
             if len(self._writes) == _BURST:
                 time.sleep(max(0, self._writes[0] + _BURST - time.monotonic()))
             self._writes.append(time.monotonic())

@@ -1,5 +1,6 @@
 """How a task is written as an issue, and a note as a comment."""
 
+import os
 import re
 from typing import Any
 
@@ -13,12 +14,16 @@ Item = dict[str, Any]
 # The fields that labels carry, and the word before each one's colon.
 LABELLED = {"column": "status", "agent": "agent", "priority": "priority", "blocked": words.BLOCKED}
 
+# What a ville is known by to others. Its marks begin with it.
+TAG = "[0-9a-f]{6}"
+
 _TITLE_CHARACTERS = 256
 # GitHub takes 65,536, and a mark needs room.
 _TEXT_CHARACTERS = 65_000
 _INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")
 _MARK = re.compile(r"<!-- tomville:([0-9a-f]{16}) -->")
-_COLOURS = {
+_NOTE = re.compile(r"\*\*([\w?-]+)\*\* wrote:\s+(.+)", re.ASCII | re.DOTALL)
+COLOURS = {
     "status:todo": "c5def5",
     "status:doing": "fbca04",
     "status:review": "8957e5",
@@ -27,7 +32,7 @@ _COLOURS = {
     "priority:low": "bfd4c2",
     words.BLOCKED: "24292f",
 }
-_AGENT_COLOUR = "0e8a16"
+AGENT_COLOUR = "0e8a16"
 
 
 def is_outside(item: Item) -> bool:
@@ -57,10 +62,10 @@ def fitted(fields: Fields) -> Fields:
 
 def fields_of(issue: Item, holder: str | None = None) -> Fields:
     """Of several labels of a kind, the furthest column counts, the highest priority, and `holder`."""
-    labels = [_parts(name) for name in _label_names(issue)]
+    labels = [_parts(name) for name in label_names(issue)]
     statuses = {words.status_of(value) for kind, value in labels if kind == "status"}
     priorities = {words.priority_of(value) for kind, value in labels if kind == "priority"}
-    agents = sorted(value for kind, value in labels if kind == "agent" and value)
+    agents = agents_of(issue)
     is_open = issue["state"] == "open"
     column = next((each for each in ("review", "doing") if each in statuses), "todo")
     return fitted(
@@ -70,7 +75,7 @@ def fields_of(issue: Item, holder: str | None = None) -> Fields:
             "column": column if is_open else "done",
             "agent": holder if holder in agents else next(iter(agents), None),
             "priority": next((each for each in words.PRIORITIES if each in priorities), "normal"),
-            "blocked": is_open and any(map(_says_blocked, _label_names(issue))),
+            "blocked": is_open and any(map(_says_blocked, label_names(issue))),
         }
     )
 
@@ -81,13 +86,24 @@ def request_for(changes: Fields, mark: str | None, issue: Item | None = None) ->
     if "title" in changes:
         request["title"] = changes["title"]
     if "body" in changes:
-        request["body"] = _marked(changes["body"], mark)
-    if issue and "column" in changes:
+        # Another ville may still need its mark in order to find the issue that it made.
+        request["body"] = _marked(changes["body"], mark or mark_in(issue or {}))
+    if issue and "column" in changes and (changes["column"] == "done") == (issue["state"] == "open"):
         request["state"] = "closed" if changes["column"] == "done" else "open"
-    if labelled := [name for name in LABELLED if name in changes]:
-        kept = [label for label in _label_names(issue or {}) if _field_in(label) not in labelled]
-        request["labels"] = kept + [label for name in labelled if (label := _label(name, changes[name]))]
+    if changes.keys() & LABELLED:
+        added, removed = label_changes(changes, issue or {})
+        request["labels"] = [name for name in label_names(issue or {}) if name not in added + removed] + added
     return request
+
+
+def label_changes(changes: Fields, issue: Item) -> tuple[list[str], list[str]]:
+    """The labels that these fields need, and those of the issue's that must go."""
+    added = [label for name in LABELLED if name in changes and (label := _label(name, changes[name]))]
+    # To GitHub, `Blocked` and `blocked` are one label.
+    removed = [
+        name for name in label_names(issue) if _field_in(name) in changes and name.lower() not in added
+    ]
+    return added, removed
 
 
 def comment_for(author: str, text: str, mark: str) -> Item:
@@ -95,12 +111,31 @@ def comment_for(author: str, text: str, mark: str) -> Item:
     return {"body": _marked(f"**{author}** wrote:\n\n{_cut(_unmarked(text))}", mark)}
 
 
-def labels_for(agents: list[str]) -> dict[str, str]:
-    """Every label that the board uses, with its colour."""
-    return _COLOURS | {f"agent:{name}": _AGENT_COLOUR for name in agents}
+def note_in(comment: Item) -> tuple[str, str]:
+    """Its author and its text. A collaborator's comment that a ville sent is by `NAME@TAG`."""
+    text, tag = text_of(comment), re.match(TAG, mark_in(comment) or "")
+    if is_outside(comment):
+        return f"{author_of(comment)} (outside)", text
+    if tag and (note := _NOTE.fullmatch(text)):
+        return f"{note[1]}@{tag[0]}", note[2]
+    return author_of(comment), text
 
 
-def _label_names(issue: Item) -> list[str]:
+def new_mark(tag: str) -> str:
+    return tag + os.urandom(5).hex()
+
+
+def agent_in(label: str) -> str:
+    """What follows `agent:`, or nothing for any other label."""
+    kind, value = _parts(label)
+    return value if kind == "agent" else ""
+
+
+def agents_of(issue: Item) -> list[str]:
+    return sorted(filter(None, set(map(agent_in, label_names(issue)))))
+
+
+def label_names(issue: Item) -> list[str]:
     return [label["name"] for label in issue.get("labels", [])]
 
 
