@@ -22,6 +22,8 @@ class Job(NamedTuple):
     wakes_on: tuple[str, ...] = ()
     # Whether the keeper must go on running for this job's sake.
     is_needed: Callable[[Context], bool] = lambda _: False
+    # Called after its last round, to end what it has started.
+    finish: Callable[[], None] = lambda: None
 
 
 class Finding(NamedTuple):

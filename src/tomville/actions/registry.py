@@ -35,6 +35,7 @@ APPS = (
     ),
     App("identity", "Your team", {"create": "create", "remove": "remove", "org-chart": "chart"}),
     App("setup", "Your team", {"setup": "actions"}),
+    App("machines", "Your team", {"machine": "actions"}, ("011_machines.sql",)),
     App("agents", "", {}, ("002_agents.sql",)),
     App("overview", "Look", {"status": "status", "brief": "brief", "recap": "recap", "doctor": "doctor"}),
     App("requests", "Answer", {"request": "actions", "mode": "mode"}, ("005_requests.sql",)),

@@ -3,6 +3,7 @@
 from tomville.base.errors import Problem
 
 AGENTS = 64
+MACHINES = 16
 TITLE_CHARACTERS = 1000
 TEXT_BYTES = 256 * 1024
 HOOK_PAYLOAD_BYTES = 32 * 1024 * 1024

@@ -8,6 +8,7 @@ from tomville.base.names import NAME_RULE
 SHAPES = ("lead", "pipeline", "pair", "fanout", "peers")
 PLACES = ("here", "worktree", "tab", "pane")
 _NAME = (r"([a-z][a-z0-9_-]{0,31})?", NAME_RULE)
+_PATH = (r"([^\0-\x1f-][^\0-\x1f]{0,1023})?", "a path on one line, with no dash in front")
 # A board that is no file, or a file in the project that is neither hidden nor an agent's instructions.
 _IN_PROJECT = (
     r"(?i:local|github|tasks-md|(\./)?([^./~][^/]*/)*(?!(agents|claude)\.)[^./~][^/]*\.(md|markdown))"
@@ -15,7 +16,7 @@ _IN_PROJECT = (
 
 
 class Setting(NamedTuple):
-    """The default's type is the setting's. A `*` in a key stands for an agent's name."""
+    """The default's type is the setting's. A `*` in a key stands for an agent's or a machine's name."""
 
     default: Any
     meaning: str
@@ -48,6 +49,9 @@ SETTINGS = {
     "idle_sleep_seconds": Setting(60.0, "How long a pet idles before it sleeps.", bounds=(0, 86400)),
     "poll_seconds": Setting(1.0, "How often busy agents' panes are looked at.", bounds=(0.1, 60)),
     "start_timeout": Setting(120.0, "Seconds that an agent may take to start.", bounds=(0.1, 3600)),
+    "link_timeout": Setting(
+        30.0, "Seconds that another machine may be silent before its link counts as lost.", bounds=(3, 600)
+    ),
     "toasts": Setting(True, "Show a desktop notification while anything needs you."),
     "grace_seconds": Setting(
         5.0, "How long something must wait before it pops up or rings.", bounds=(0, 3600)
@@ -115,6 +119,17 @@ SETTINGS = {
         "", "The account whose inbox agents may read. Empty: none.", of_ville=True, guarded=True
     ),
     "timezone": Setting("", "For the times that you type, like Europe/Berlin. Empty: this machine's."),
+    "machines.*.destination": Setting(
+        "",
+        "The machine, as ssh is given it.",
+        form=(r"([A-Za-z0-9_][A-Za-z0-9_.@:%/+\[\]-]{0,254})?", "a host, USER@HOST or ssh://USER@HOST:PORT"),
+        of_ville=True,
+        guarded=True,
+    ),
+    "machines.*.folder": Setting("", "The project's folder there.", form=_PATH, of_ville=True, guarded=True),
+    "machines.*.tmv": Setting(
+        "", "The path of `tmv` there. Empty: a login shell finds it.", form=_PATH, of_ville=True, guarded=True
+    ),
     "pets.*.sprite": Setting("", "The agent's pet. Empty: the next free one."),
     "pets.*.color": Setting(
         "", "The agent's colour.", form=(r"(#[0-9a-fA-F]{6})?", 'a colour like "#f5a97f"')

@@ -65,7 +65,13 @@ def interpret(path: Path, document: dict[str, Any]) -> SettingsFile:
             values[key] = checked(setting, value)
         except ValueError as error:
             raise _broken(path, f"`{key}` {error}") from None
+    if (machines := len(machines_in(values))) > limits.MACHINES:
+        raise _broken(path, f"it has {machines} machines, and the limit is {limits.MACHINES}")
     return SettingsFile(values, agents, unknown_keys)
+
+
+def machines_in(values: dict[str, Any]) -> list[str]:
+    return list(dict.fromkeys(key.split(".")[1] for key in values if key.startswith("machines.")))
 
 
 def setting_of(key: str) -> Setting | None:

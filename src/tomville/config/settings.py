@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.files import read_record, write_record
@@ -12,8 +12,18 @@ from tomville.base.names import check_name
 from tomville.base.paths import Ville, config_dir
 from tomville.base.text import suggestion
 from tomville.config.declared import SETTINGS, Setting, declaration
-from tomville.config.reading import SettingsFile, document_of, interpret, read_text, setting_of
+from tomville.config.reading import SettingsFile, document_of, interpret, machines_in, read_text, setting_of
 from tomville.config.values import checked
+
+
+class Machine(NamedTuple):
+    name: str
+    destination: str
+    folder: str
+    # Empty if a login shell is to find `tmv`.
+    program: str
+    # Seconds of silence after which it counts as unreachable.
+    patience: int
 
 
 def user_settings_file(named: str | None = None) -> Path:
@@ -33,7 +43,7 @@ def known_setting(key: str) -> Setting:
     if setting := setting_of(key):
         return setting
     if declaration(key):
-        check_name(key.split(".")[1], "an agent")
+        check_name(key.split(".")[1], "a machine" if key.startswith("machines.") else "an agent")
     name = "".join(key.split(".")[1:-1]) or "NAME"
     near = suggestion(key, [declared.replace("*", name) for declared in SETTINGS])
     raise WrongUsage(f"There is no setting `{key}`.{near} `tmv config show` lists them.")
@@ -63,6 +73,7 @@ class Settings:
             "ville.toml": confirmed,
             "settings.toml": self.user.values,
         }
+        self.machines = self._machines_in(confirmed)
 
     def __getitem__(self, key: str) -> Any:
         for layer in self._layers.values():
@@ -84,6 +95,16 @@ class Settings:
             with suppress(OSError, TypeError):
                 self._memory.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 write_record(self._memory, self._documents)
+
+    def _machines_in(self, values: dict[str, Any]) -> dict[str, Machine]:
+        machines = {}
+        for name in machines_in(values):
+            destination, folder, program = (
+                values.get(f"machines.{name}.{key}", "") for key in ("destination", "folder", "tmv")
+            )
+            if destination and folder:
+                machines[name] = Machine(name, destination, folder, program, int(self["link_timeout"]))
+        return machines
 
     def _read(self, file: Path) -> SettingsFile:
         text = read_text(file)

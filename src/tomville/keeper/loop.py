@@ -145,6 +145,7 @@ class _Worker(threading.Thread):
                         ctx.refresh_settings()
                 if self._bell.wait(self._round(ctx)):
                     self._bell.clear()
+        self.job.finish()
 
     def _round(self, ctx: Context) -> float:
         """Returns the pause. A good round after a good round has nothing to report, and spares the store."""

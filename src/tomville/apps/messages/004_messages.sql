@@ -2,9 +2,10 @@ CREATE TABLE messages (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     time TEXT NOT NULL,
     sender TEXT NOT NULL,
-    -- An agent's name, `channel:NAME`, or `human:default`. The owner is never stored by name, which can change.
+    -- An agent's name, `channel:NAME`, `human:default` or `NAME@MACHINE`.
+    -- The owner is never stored by name, which can change.
     recipient TEXT NOT NULL,
-    state TEXT NOT NULL CHECK (state IN ('queued', 'unconfirmed', 'delivered', 'posted', 'logged')),
+    state TEXT NOT NULL CHECK (state IN ('queued', 'unconfirmed', 'delivered', 'posted', 'logged', 'returned')),
     via TEXT NOT NULL,
     text TEXT NOT NULL
 );
@@ -31,6 +32,6 @@ CREATE TRIGGER message_added AFTER INSERT ON messages WHEN new.state NOT IN ('de
     ON CONFLICT (recipient) DO UPDATE SET unread = unread + 1;
 END;
 CREATE TRIGGER message_delivered AFTER UPDATE OF state ON messages
-WHEN new.state = 'delivered' AND old.state != 'delivered' BEGIN
+WHEN new.state IN ('delivered', 'returned') AND old.state NOT IN ('delivered', 'returned') BEGIN
     UPDATE mailboxes SET unread = unread - 1 WHERE recipient = new.recipient;
 END;

@@ -35,4 +35,7 @@ def numbers_in(prompt: str) -> list[int]:
 def _sender(ctx: Context, stored: str) -> str:
     if stored == addresses.OWNER:
         return f"{ctx.owner}, the owner"
+    name, at, place = stored.partition("@")
+    if at and is_name(place) and (is_name(name) or name == UNKNOWN):
+        return f"{stored}, the owner" if addresses.is_owner_elsewhere(ctx, stored) else stored
     return stored if is_name(stored) else UNKNOWN

@@ -1,5 +1,6 @@
 """Stores messages and moves them through their states: queued, perhaps unconfirmed, then delivered."""
 
+import os
 from typing import Any
 
 from tomville.actions.context import Context
@@ -18,7 +19,12 @@ _TEXT_IN_EVENT = 500
 def post(ctx: Context, sender: str, recipient: str, text: str, via: str) -> Message:
     """Stores a message. Both ends are in their stored form."""
     state = "posted" if recipient.startswith(addresses.CHANNEL) else "queued"
-    return _store(ctx, sender, recipient, text, via, state)
+    return _store(ctx, sender, recipient, text, via, state, os.urandom(8).hex() if "@" in recipient else "")
+
+
+def take_in(ctx: Context, sender: str, recipient: str, text: str, key: str) -> Message:
+    """Stores a message from another machine, under the key that it was given there."""
+    return _store(ctx, sender, recipient, text, "link", "queued", key)
 
 
 def log_seen(ctx: Context, sender: str, recipient: str, text: str, via: str) -> Message:
@@ -26,7 +32,9 @@ def log_seen(ctx: Context, sender: str, recipient: str, text: str, via: str) -> 
     return _store(ctx, sender, recipient, clean(text), via, "logged")
 
 
-def _store(ctx: Context, sender: str, recipient: str, text: str, via: str, state: str) -> Message:
+def _store(
+    ctx: Context, sender: str, recipient: str, text: str, via: str, state: str, key: str = ""
+) -> Message:
     with ctx.store.transaction():
         number = ctx.store.insert(
             "messages",
@@ -37,6 +45,10 @@ def _store(ctx: Context, sender: str, recipient: str, text: str, via: str, state
             via=via,
             text=text,
         )
+        if key:
+            is_outgoing = "@" in recipient
+            place = (recipient if is_outgoing else sender).partition("@")[2]
+            ctx.store.insert("crossings", number=number, place=place, outgoing=is_outgoing, key=key)
         message = find(ctx, number)
         journal.record(
             ctx.store, "message.sent", _facts(message) | {"text": one_line(text, _TEXT_IN_EVENT), "via": via}
@@ -70,7 +82,11 @@ def as_message(ctx: Context, row: Row) -> Message:
 def why_waiting(ctx: Context, recipient: str) -> str:
     if recipient == addresses.OWNER:
         return f"{ctx.owner} has not read it yet"
-    agent = presence.of(ctx, recipient)
+    if "@" in recipient and (obstacle := _obstacle_between(ctx, recipient)):
+        return obstacle
+    agent = reader_at(ctx, recipient)
+    if not agent and "@" in recipient and recipient not in addresses.far_agents(ctx):
+        return f"{recipient} has not got it yet"
     if not agent:
         return f"{recipient} is not running"
     if agent["status"] == "blocked":
@@ -81,6 +97,25 @@ def why_waiting(ctx: Context, recipient: str) -> str:
         return f"{recipient} is working"
     reason = ctx.store.value("SELECT reason FROM mailboxes WHERE recipient = ?", recipient)
     return reason or f"it is on its way to {recipient}"
+
+
+def reader_at(ctx: Context, recipient: str) -> Row | dict[str, Any] | None:
+    """The agent, here or on another machine, if it is starting or running."""
+    if "@" not in recipient:
+        return presence.of(ctx, recipient)
+    from tomville.apps.agents import elsewhere
+
+    agent = elsewhere.agent(ctx, recipient)
+    return agent if agent and agent["presence"] in presence.PRESENT else None
+
+
+def _obstacle_between(ctx: Context, recipient: str) -> str:
+    from tomville.apps.agents import elsewhere
+
+    place = recipient.partition("@")[2]
+    if place in ctx.settings.machines:
+        return elsewhere.outage(elsewhere.link(ctx, place))
+    return "" if place in elsewhere.visitors(ctx) else f"there is no machine {place} any more"
 
 
 def oldest(ctx: Context, recipient: str, state: str, count: int) -> list[Row]:
@@ -114,13 +149,13 @@ def unread_counts(ctx: Context) -> dict[str, int]:
 
 
 def set_state(ctx: Context, rows: list[Row], state: str) -> None:
-    """Delivered and logged are final: no later report takes them back."""
+    """Delivered, returned and logged are final: no later report takes them back."""
     with ctx.store.transaction():
         for row in rows:
-            if find(ctx, row["number"])["state"] not in (state, "delivered", "logged"):
+            if find(ctx, row["number"])["state"] not in (state, "delivered", "returned", "logged"):
                 ctx.store.update("messages", "number", row["number"], state=state)
                 ctx.store.update("mailboxes", "recipient", row["recipient"], reason="", wake=False)
-                journal.record(ctx.store, "message.state", _facts(find(ctx, row["number"])))
+                journal.record(ctx.store, "message.state", _state_facts(ctx, find(ctx, row["number"])))
 
 
 def hold(ctx: Context, recipient: str, reason: str, *, wake: bool = False) -> None:
@@ -132,7 +167,7 @@ def hold(ctx: Context, recipient: str, reason: str, *, wake: bool = False) -> No
     with ctx.store.transaction():
         for row in oldest(ctx, recipient, "queued", 1):
             ctx.store.update("mailboxes", "recipient", recipient, reason=reason, wake=wake)
-            journal.record(ctx.store, "message.state", _facts(as_message(ctx, row)))
+            journal.record(ctx.store, "message.state", _state_facts(ctx, as_message(ctx, row)))
 
 
 def write_copy(ctx: Context) -> None:
@@ -151,6 +186,13 @@ def write_copy(ctx: Context) -> None:
         return None
 
     copies.catch_up(ctx.store, ctx.ville.folder / "messages.jsonl", line_for)
+
+
+def _state_facts(ctx: Context, message: Message) -> Message:
+    """With the key by which the machine that it came from knows it."""
+    query = "SELECT key FROM crossings WHERE number = ?"
+    key = "@" in str(message["from"]) and ctx.store.value(query, number_of(message["id"]))
+    return _facts(message) | ({"key": str(key)} if key else {})
 
 
 def _facts(message: Message) -> Message:

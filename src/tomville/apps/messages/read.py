@@ -98,7 +98,7 @@ def _new_posts(ctx: Context, reader: str, count: int) -> list[Row]:
 )
 def conversation(
     ctx: Context,
-    target: Annotated[str, "An agent, human:default (the owner) or channel:NAME"],
+    target: Annotated[str, "An agent, AGENT@MACHINE, human:default (the owner) or channel:NAME"],
     *,
     before: Annotated[str | None, "Only messages older than this one, such as m12"] = None,
     limit: Limit = 50,
@@ -131,6 +131,13 @@ def _newest(ctx: Context, other: str, count: int, before: int = LARGEST_INTEGER)
     return [found[number] for number in sorted(found, reverse=True)[:count]]
 
 
+def _far_partners(ctx: Context) -> list[str]:
+    """The agents of the machines, and whoever else has written from one lately."""
+    query = """SELECT sender FROM crossings JOIN messages USING (number)
+        WHERE NOT outgoing ORDER BY number DESC LIMIT 100"""
+    return list(dict.fromkeys([*addresses.far_agents(ctx), *(str(row[0]) for row in ctx.store.rows(query))]))
+
+
 def _conversations_text(listed: list[dict[str, Any]]) -> str:
     rows = [
         [
@@ -159,6 +166,6 @@ def conversations(ctx: Context) -> list[dict[str, Any]]:
             "unread": posted.get(other, unread.get(other, 0)),
             "last": next((mailbox.as_message(ctx, row) for row in _newest(ctx, other, 1)), None),
         }
-        for other in (addresses.OWNER, *callers.members(ctx), *posted)
+        for other in (addresses.OWNER, *callers.members(ctx), *_far_partners(ctx), *posted)
         if other != reader
     ]

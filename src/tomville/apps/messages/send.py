@@ -36,6 +36,7 @@ def _sent_text(message: Message) -> str:
     text=_sent_text,
     examples=(
         'tmv send codex1 "T7 is yours"',
+        'tmv send codex1@server "Pull and rebuild"',
         'tmv send human:default "Which database shall we use?"',
         'tmv send codex1 "Run the tests" --wait --timeout 120000',
         'tmv send codex1 "Is the build green?" --at 17:00 --every weekday',
@@ -43,7 +44,9 @@ def _sent_text(message: Message) -> str:
 )
 def send(
     ctx: Context,
-    target: Annotated[str, "An agent, a session id, human:default (the owner) or channel:NAME"],
+    target: Annotated[
+        str, "An agent, AGENT@MACHINE, a session id, human:default (the owner) or channel:NAME"
+    ],
     text: Annotated[str, "The message", WORDS],
     *,
     wait: Annotated[bool, "Wait until the agent has got it and ended its turn, or is blocked", LOCAL] = False,
@@ -71,7 +74,7 @@ def send(
         return dict(schedule(ctx, addresses.own_address(ctx), recipient, text, at, every))
     via = "send" if ctx.dialogue.surface == "cli" else ctx.dialogue.surface
     message = mailbox.post(ctx, addresses.own_address(ctx), recipient, text, via)
-    if ctx.by_owner and presence.of(ctx, recipient):
+    if ctx.by_owner and (presence.of(ctx, recipient) or recipient.partition("@")[2] in ctx.settings.machines):
         ctx.start_keeper()
     if ctx.dry_run or message["state"] == "posted" or not waits:
         return message
@@ -84,15 +87,19 @@ def _wait(ctx: Context, message: Message, until: Until, timeout_ms: int) -> Mess
     while True:
         with ctx.store.transaction(writes=False):
             message = mailbox.find(ctx, mailbox.number_of(message["id"]))
-            agent = presence.of(ctx, message["to"])
+            agent = mailbox.reader_at(ctx, message["to"])
             status = agent["status"] if agent else None
             if message["state"] == "unconfirmed":
                 seq = seq or journal.last_seq(ctx.store)
                 is_busy = status is not None and status not in presence.BETWEEN_TURNS
                 has_reacted = has_reacted or is_busy or _has_worked_since(ctx, message["to"], seq)
+        if message["state"] == "returned":
+            raise Problem("returned", f"{message['id']} to {message['to']} came back. `tmv inbox` says why.")
         # An agent with no hooks confirms nothing, so the turn that it then takes has to do.
         has_it = message["state"] == "delivered" or (has_reacted and agent and not agent["hooks"])
-        if has_it and (until == "delivered" or status != "working"):
+        # Across a lost link, nobody knows whether its turn has ended.
+        is_at_work = status == "working" or bool(agent and agent["source"] == "link")
+        if has_it and (until == "delivered" or not is_at_work):
             return message | {"agent_status": status}
         if time.monotonic() >= deadline:
             still = f", and {message['to']} is still working" if has_it else ""
@@ -105,7 +112,11 @@ def _wait(ctx: Context, message: Message, until: Until, timeout_ms: int) -> Mess
 
 def _has_worked_since(ctx: Context, name: str, seq: int) -> bool:
     """By the journal, since a short turn can come and go between two looks at the status."""
+    name, _, machine = name.partition("@")
+    events = journal.since(ctx.store, seq)
+    if machine:
+        events = [each["event"] for each in events if each.get("machine") == machine and "event" in each]
     return any(
         (event["type"], event.get("agent"), event.get("status")) == ("agent.status", name, "working")
-        for event in journal.since(ctx.store, seq)
+        for event in events
     )

@@ -9,7 +9,7 @@ from tomville.actions import callers, gating
 from tomville.actions.context import Context
 from tomville.actions.declare import LOCAL, Bare, action
 from tomville.apps.agents import identities, presence, roster, shapes
-from tomville.apps.messages import mailbox
+from tomville.apps.messages import addresses, mailbox
 from tomville.apps.overview import needs
 from tomville.apps.overview.status_text import open_tasks, status_text
 from tomville.apps.requests import ladder
@@ -41,7 +41,9 @@ def status(
     ] = None,
 ) -> Snapshot | Iterator[Snapshot]:
     """Show the team, the board and what needs you."""
-    if agent:
+    if agent and "@" in agent:
+        agent = addresses.resolve(ctx, agent)
+    elif agent:
         callers.check_member(ctx, agent)
     if watch is not None:
         return _snapshots(ctx, agent or None, min(max(watch, 0.1), _LONGEST_PAUSE))
@@ -69,13 +71,17 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
     _catch_up(ctx)
     mirroring.catch_up(ctx)
     store = ctx.store
+    machines, far_agents = _elsewhere(ctx)
     with store.transaction(writes=False):
         health = mirroring.health(ctx)
         unread = mailbox.unread_counts(ctx)
         team = {agent["name"]: agent for agent in roster.team(ctx)}
         known, broken_souls = identities.of_team(ctx, list(team))
         agents = [
-            team[name] | identity | _extras(ctx, name, identity["dna"]) | {"unread": unread.get(name, 0)}
+            team[name]
+            | identity
+            | _extras(ctx, name, identity["dna"])
+            | {"unread": unread.get(name, 0), "machine": None}
             for name, identity in known.items()
             if only in (None, name)
         ]
@@ -88,16 +94,32 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
             "stages": shapes.stages_of(ctx),
             "apps": gating.apps_of_ville(ctx),
             "seq": journal.last_seq(store),
-            "agents": agents,
+            "agents": agents + [agent for agent in far_agents if only in (None, agent["name"])],
+            "machines": machines,
             "cards": board.open_cards(store, MOST_CARDS, only),
             "columns": board.column_sizes(store),
             "mode": ladder.current(ctx.ville),
             "needs_you": [need for need in needs.waiting(ctx, agents) if only in (None, need["agent"])],
             "board": source.kind(ctx),
+            "board_tag": mirror["tag"] if (mirror := mirroring.current(ctx)) else None,
             "check_seconds": source.setting(ctx, "board.check_seconds"),
             "offline_since": health.offline_since,
             "errors": troubles.current(store) + health.errors + broken_souls,
         }
+
+
+def _elsewhere(ctx: Context) -> tuple[list[dict[str, Any]], list[roster.Agent]]:
+    """The machines, and their agents."""
+    if not ctx.settings.machines:
+        return [], []
+    from tomville.apps.agents import elsewhere
+    from tomville.apps.machines import listing
+
+    if ctx.by_owner:
+        ctx.start_keeper()
+    links = elsewhere.links(ctx)
+    team = [agent for link in links for agent in elsewhere.team_of(link)]
+    return [listing.entry(ctx, link) for link in links], team
 
 
 def _catch_up(ctx: Context) -> None:

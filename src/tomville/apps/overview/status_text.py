@@ -12,22 +12,43 @@ def open_tasks(snapshot: dict[str, Any]) -> int:
 
 
 def status_text(snapshot: dict[str, Any]) -> str:
-    agents, columns = snapshot["agents"], snapshot["columns"]
-    titles = {card["id"]: card["title"] for card in snapshot["cards"]}
+    agents = [agent for agent in snapshot["agents"] if not agent["machine"]]
     counts = [counted(len(agents), "agent"), counted(open_tasks(snapshot), "open task")]
     lines = [" · ".join([one_line(snapshot["name"], 100), *counts, f"mode {snapshot['mode']}"])]
-    lines += aligned([_agent_row(agent, titles) for agent in agents], "  ")
-    lines.append("  " + " · ".join(f"{column.title()} {size}" for column, size in columns.items()))
+    lines += _team_lines(agents, snapshot)
     if snapshot["offline_since"]:
         lines[-1] += f" · offline since {clock.local(snapshot['offline_since'])}"
     if agents and all(agent["presence"] == "stopped" for agent in agents):
         who = agents[0]["name"] if len(agents) == 1 else "The team"
         lines.append(f"{who} is down. `tmv up` starts it.")
+    for machine in snapshot["machines"]:
+        lines += _machine_lines(
+            machine, [each for each in snapshot["agents"] if each["machine"] == machine["name"]]
+        )
     if snapshot["needs_you"]:
         lines.append("Needs you")
         lines += aligned([_need_row(need) for need in snapshot["needs_you"]], "  ")
     lines += [f"Problem: {one_line(error)}" for error in snapshot["errors"]]
     return "\n".join(lines)
+
+
+def _team_lines(agents: list[dict[str, Any]], board: dict[str, Any]) -> list[str]:
+    titles = {card["id"]: card["title"] for card in board["cards"]}
+    columns = " · ".join(f"{column.title()} {size}" for column, size in board["columns"].items())
+    return [*aligned([_agent_row(agent, titles) for agent in agents], "  "), f"  {columns}"]
+
+
+def _machine_lines(machine: dict[str, Any], agents: list[dict[str, Any]]) -> list[str]:
+    from tomville.apps.machines.listing import state_text
+
+    name = machine["name"]
+    lines = [f"{name} · {counted(len(agents), 'agent')} · {state_text(machine)}"]
+    lines += _team_lines(agents, machine)
+    if machine["state"] == "linked":
+        if agents and all(agent["presence"] == "stopped" for agent in agents):
+            lines.append(f"That team is down. `tmv up --machine {name}` starts it.")
+        lines += [f"Problem on {name}: {error}" for error in machine["errors"]]
+    return lines
 
 
 def _agent_row(agent: dict[str, Any], titles: dict[str, str]) -> list[str]:

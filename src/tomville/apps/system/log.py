@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import Annotated
 
+from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import LOCAL, action
 from tomville.actions.listing import limited
@@ -38,8 +39,17 @@ def log(
     follow: Annotated[bool, "Keep printing events as they happen", LOCAL] = False,
     since: Annotated[int | None, "Every event after this seq"] = None,
     limit: Annotated[int | None, f"The most to show; {_RECENT} unless --since is given; 0 for all"] = None,
+    link: Annotated[str, "For a ville that follows this one: who it is, as JSON", LOCAL] = "",
 ) -> Iterator[Event]:
-    """Print what has happened, one event a line."""
+    """Print what has happened, one event a line.
+
+    With --link it follows, and after each batch of events comes a line with the status and the mail.
+    """
+    if link:
+        from tomville.apps.machines import visits, wire
+
+        callers.check_allowed(ctx, "owner", "link a ville to this one")
+        return visits.Stream(ctx, wire.request_in(link), since).lines()
     if since is None and limit != 0:
         recent = limited(
             ctx, limit or _RECENT, lambda count: journal.tail(ctx.store, count)[::-1], "events, the newest"

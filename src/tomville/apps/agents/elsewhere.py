@@ -1,0 +1,102 @@
+"""The other machines: those that this ville follows, as they were last seen, and those that follow it.
+
+It is all kept in the private folder, so that an agent in a sandbox can read it and cannot forge it.
+"""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from tomville.actions.context import Context
+from tomville.apps.agents.roster import Agent
+from tomville.base import background, clock, locks
+from tomville.base.files import read_record
+from tomville.base.paths import Ville
+
+Link = dict[str, Any]
+
+NO_KEEPER = "the keeper is not running here (`tmv keeper start`)"
+
+_NEVER_SEEN = {
+    "name": "",
+    "owner": "",
+    "shape": "lead",
+    "lead": "",
+    "stages": [],
+    "mode": "notify",
+    "agents": [],
+    "cards": [],
+    "columns": {"todo": 0, "doing": 0, "review": 0, "done": 0},
+    "needs_you": [],
+    "errors": [],
+}
+_UNSEEN = {"status": "unknown", "detail": "", "tool": "", "subagents": 0, "shells": 0, "focused": False}
+
+
+def folder_of(ville: Ville) -> Path:
+    return ville.private / "machines"
+
+
+def record_file(ville: Ville, machine: str) -> Path:
+    return folder_of(ville) / f"{machine}.json"
+
+
+def lock_file(ville: Ville, machine: str) -> Path:
+    """Held for as long as the keeper tends the link, and so vouches for the state in its record."""
+    return folder_of(ville) / f"{machine}.lock"
+
+
+def visitors_file(ville: Ville) -> Path:
+    return ville.private / "visitors.json"
+
+
+def link(ctx: Context, machine: str) -> Link:
+    """Its `state`, `since` and `reason`, and as `seen` that ville's last status, with its own plain names."""
+    file = record_file(ctx.ville, machine)
+    record = read_record(file)
+    if not record or not locks.is_held(lock_file(ctx.ville, machine)):
+        is_starting = background.keeper_runs(ctx.ville)
+        record |= {
+            "state": "connecting" if is_starting else "lost",
+            "since": clock.stamp(os.stat(file).st_mtime if record else None),
+            "reason": "" if is_starting else NO_KEEPER,
+            "socket": "",
+        }
+    return record | {"machine": machine, "seen": _NEVER_SEEN | record.get("seen", {})}
+
+
+def links(ctx: Context) -> list[Link]:
+    return [link(ctx, machine) for machine in ctx.settings.machines]
+
+
+def team_of(link: Link) -> list[Agent]:
+    """As `status` lists them, with every agent's name ending in @MACHINE."""
+    machine, is_linked = link["machine"], link["state"] == "linked"
+    unseen = {} if is_linked else _UNSEEN | {"since": link["since"], "source": "link"}
+    team = {agent["name"] for agent in link["seen"]["agents"]}
+    return [
+        agent
+        | {key: f"{agent[key]}@{machine}" for key in ("name", "partner", "reports_to") if agent[key] in team}
+        | {"machine": machine}
+        | unseen
+        for agent in link["seen"]["agents"]
+    ]
+
+
+def agent(ctx: Context, address: str) -> Agent | None:
+    """NAME@MACHINE, as `status` lists it."""
+    machine = address.partition("@")[2]
+    team = team_of(link(ctx, machine)) if machine in ctx.settings.machines else []
+    return next((each for each in team if each["name"] == address), None)
+
+
+def visitors(ctx: Context) -> dict[str, dict[str, str]]:
+    """The villes that follow this one, by the name that they have here: each one's `key` and `owner`."""
+    return read_record(visitors_file(ctx.ville))
+
+
+def outage(link: Link) -> str:
+    """Why nothing crosses; empty if the link is up."""
+    if link["state"] == "lost":
+        return f"no link to {link['machine']} since {clock.local(link['since'])}: {link['reason']}"
+    return f"connecting to {link['machine']}" if link["state"] == "connecting" else ""

@@ -1,0 +1,1 @@
+"""Teams on other machines, reached through the user's own ssh."""

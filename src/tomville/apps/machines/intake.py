@@ -1,0 +1,93 @@
+"""Takes in one batch of a machine's stream: all of it together with the cursor, or none."""
+
+import time
+from typing import Any
+
+from tomville.actions.context import Context
+from tomville.apps.machines import checking, records, wire
+from tomville.apps.messages import addresses, crossing, mailbox
+from tomville.apps.messages.crossing import Receipt
+from tomville.apps.tasks import villes
+from tomville.base.names import TOMVILLE
+from tomville.store import journal
+
+Record = dict[str, Any]
+
+_CHECKPOINT = checking.record(
+    {
+        "seq": checking.count,
+        "mark": checking.count,
+        "name": checking.name,
+        "reset": checking.flag,
+        "status": checking.status,
+        "letters": wire.LETTERS,
+    }
+)
+
+
+class Allowance:
+    """So many at once, and so many more each second."""
+
+    def __init__(self, at_once: int, each_second: float) -> None:
+        self._most, self._rate = at_once, each_second
+        self._left, self._counted = float(at_once), time.monotonic()
+
+    def take(self) -> bool:
+        now = time.monotonic()
+        self._left, self._counted = min(self._most, self._left + (now - self._counted) * self._rate), now
+        if is_allowed := self._left >= 1:
+            self._left -= 1
+        return is_allowed
+
+
+class Intake:
+    def __init__(self, machine: str) -> None:
+        self._machine = machine
+        # A machine that floods must not fill the disk. Past these, events are skipped and letters refused.
+        self._events = Allowance(20_000, 20)
+        self._letters = Allowance(2000, 1)
+        self._notices = Allowance(1, 1 / 3600)
+
+    def take(self, ctx: Context, events: list[Record], line: Record) -> list[Receipt]:
+        """`events` are checked already. Returns the receipts for the letters."""
+        machine, checkpoint = self._machine, _CHECKPOINT(line)
+        changes: Record = checkpoint["status"]
+        with ctx.store.transaction():
+            seq = records.cursor(ctx, machine)[0]
+            if seq is None or checkpoint["reset"]:
+                self._begin_anew(ctx, is_reset=seq is not None)
+            for event in events:
+                if event["seq"] > (seq or 0):
+                    self._take_event(ctx, event, checkpoint["name"])
+            receipts = [self._take_letter(ctx, letter) for letter in checkpoint["letters"] if letter["key"]]
+            if "board_tag" in changes:
+                villes.name_machine(ctx.store, machine, changes["board_tag"])
+            if changes:
+                seen = records.load(ctx, machine).get("seen", {})
+                records.save(ctx, machine, seen=seen | changes, known_as=checkpoint["name"])
+            # It also tells those who watch the store that the record has changed.
+            if changes or checkpoint["seq"] != seq or checkpoint["reset"]:
+                records.move_cursor(ctx, machine, checkpoint["seq"], checkpoint["mark"])
+        return receipts
+
+    def _begin_anew(self, ctx: Context, *, is_reset: bool) -> None:
+        crossing.offer_again(ctx, self._machine)
+        if is_reset and self._events.take():
+            journal.record(ctx.store, records.RESET, {"machine": self._machine})
+        if is_reset and self._notices.take():
+            news = f"The store on {self._machine} was restored or made anew. Undelivered mail goes again."
+            mailbox.post(ctx, TOMVILLE, addresses.OWNER, news, "link")
+
+    def _take_event(self, ctx: Context, event: Record, known_as: str) -> None:
+        """Our own mail has events here already, and a third machine's are not ours to follow."""
+        ends = [str(event.get(end)).partition("@")[2] for end in ("from", "to")]
+        if event["type"].startswith("message.") and known_as and known_as in ends:
+            if event["type"] == "message.state" and ends[0] == known_as:
+                crossing.note(ctx, self._machine, wire.RECEIPT(event))
+        elif event["type"] and not event["type"].startswith("machine.") and self._events.take():
+            journal.record(ctx.store, records.EVENT, {"machine": self._machine, "event": event})
+
+    def _take_letter(self, ctx: Context, letter: crossing.Letter) -> Receipt:
+        if self._letters.take() or crossing.has_taken(ctx, self._machine, letter["key"]):
+            return crossing.take_in(ctx, self._machine, letter)
+        return {"key": letter["key"], "state": "returned", "reason": "Too much mail has come too fast."}
