@@ -14,6 +14,7 @@ import { brushes, movers, resolutions, sizing } from "./tools.js";
 
 /** @import { Child } from "../dom.js" */
 
+const TAKES_KEYS = "dialog, select, textarea, input:not([type=color])";
 const KEYS = "Arrows move, Space paints, Shift and an arrow draws, and Delete erases. [ and ] change the frame.";
 
 /** @param {HTMLElement} element */
@@ -37,7 +38,7 @@ export function mountEditor(element) {
   fill(element, editor);
   on(["faces"], () => studio.choose({}));
   document.addEventListener("keydown", (event) => {
-    const isElsewhere = event.target instanceof Element && event.target.closest("dialog, select, textarea");
+    const isElsewhere = event.target instanceof Element && event.target.closest(TAKES_KEYS);
     if (isShown("pets") && !isElsewhere) pressShortcut(editor, event);
   });
 }

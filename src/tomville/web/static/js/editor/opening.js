@@ -43,7 +43,7 @@ export async function offerPets(studio) {
    * @param {string[][]} rows
    */
   function tile(name, label, rows) {
-    return button([showColours(picture(), rows), h("span", {}, label)], () => choose(name));
+    return button([showColours(picture(), rows, studio.agentColour), h("span", {}, label)], () => choose(name));
   }
 
   /** @type {Listed[]} */

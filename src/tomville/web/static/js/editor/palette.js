@@ -9,7 +9,7 @@ import { AGENT, letterOf, withColour } from "./drawing.js";
 /** @param {Studio} studio */
 export function palette(studio) {
   const swatches = h("div", { class: "pet-swatches", role: "group", "aria-label": "Colours" });
-  const adder = h("input", { type: "color", value: "#ffffff", onchange: (event) => add(event.target.value) });
+  const adder = h("input", { type: "color", value: "#b584ff", onchange: (event) => add(event.target.value) });
   const changer = h("input", { type: "color", oninput: recolour, onchange: () => (gesture = {}) });
   let gesture = {};
 

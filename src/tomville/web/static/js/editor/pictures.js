@@ -19,13 +19,14 @@ export function picture() {
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {string[][]} rows Colours, or "" for none.
+ * @param {string} agentColour
  */
-export function showColours(canvas, rows) {
+export function showColours(canvas, rows, agentColour) {
   [canvas.width, canvas.height] = [rows[0].length, rows.length];
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   for (const [y, row] of rows.entries()) {
     for (const [x, colour] of row.entries()) {
-      pen.fillStyle = colour || "transparent";
+      pen.fillStyle = colour === AGENT ? agentColour : colour || "transparent";
       pen.fillRect(x, y, 1, 1);
     }
   }
@@ -38,9 +39,8 @@ export function showColours(canvas, rows) {
  * @param {Studio} studio
  */
 export function showFrame(canvas, frame, { work, agentColour }) {
-  const colours = (/** @type {string} */ row) => [...row].map((letter) => work.drawing.palette[letter] ?? "");
-  const rows = frame.map((row) => colours(row).map((colour) => (colour === AGENT ? agentColour : colour)));
-  return showColours(canvas, rows);
+  const rows = frame.map((row) => [...row].map((letter) => work.drawing.palette[letter] ?? ""));
+  return showColours(canvas, rows, agentColour);
 }
 
 /**

@@ -111,7 +111,7 @@ export function offerWearing(pet, saved) {
     return made;
   });
   const told = (/** @type {string} */ words, paths = /** @type {string[]} */ ([])) =>
-    paths.length > 0 && h("p", { class: "pet-remark" }, `${words} ${paths.join(", ")}`);
+    paths.length > 0 && h("p", { class: "pet-remark" }, `${words} ${paths.map((path) => path.split("/").pop()).join(", ")}.`);
   fill(
     sheet.body,
     h(
@@ -119,7 +119,7 @@ export function offerWearing(pet, saved) {
       { class: "pet-saving" },
       saved && wearers.length > 0 && h("p", {}, "Give it to an agent?"),
       h("div", { class: "pet-group" }, wearers),
-      told("Written:", saved?.files),
+      told(`In ${saved?.files[0].replace(/[^/]*$/, "")}:`, saved?.files),
       told("What was written by hand is kept in", saved?.backups),
       told("These are as they were, for other styles or a crowded office:", saved?.untouched),
     ),
