@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.apps.board import branches, checking, labels, sending
-from tomville.apps.tasks import board, mirroring, source
+from tomville.apps.tasks import board, mirroring, source, villes
 from tomville.base import clock
 from tomville.base.errors import Problem
 from tomville.base.text import counted
@@ -15,7 +15,6 @@ State = dict[str, Any]
 
 _UNPUBLISHED = """SELECT number FROM tasks WHERE "column" != 'done' AND NOT publish
     AND NOT EXISTS (SELECT 1 FROM task_links WHERE mirror = ? AND task = number AND key IS NOT NULL)"""
-_OTHERS = "SELECT coalesce(machine, tag) FROM villes ORDER BY 1"
 
 
 def state_of(ctx: Context) -> State:
@@ -25,7 +24,7 @@ def state_of(ctx: Context) -> State:
         "source": kind,
         "mirror": name.partition(":")[2],
         "tag": mirror["tag"] if mirror else None,
-        "others": [row[0] for row in ctx.store.rows(_OTHERS)] if on_github else [],
+        "others": villes.others(ctx.store) if on_github else [],
         "columns": board.column_sizes(ctx.store),
         "check_seconds": source.setting(ctx, "board.check_seconds"),
         "checked": clock.stamp(mirror["checked"]) if mirror and mirror["checked"] else None,

@@ -71,8 +71,7 @@ class Links:
             return False
         with self.store.transaction():
             self.store.update("mirrors", "name", self.mirror, first_key=tags.first_key(self.ctx), **known)
-            for tag in set(signers.values()) - {self.signatures.tag}:
-                villes.meet(self.store, tag)
+            villes.set_others(self.store, set(signers.values()) - {self.signatures.tag})
             query = "SELECT task, label, base FROM task_links WHERE mirror = ? AND label IS NOT NULL"
             for number, label, stored in self.store.rows(query, self.mirror):
                 base = json.loads(stored)

@@ -79,10 +79,11 @@ CREATE TABLE mirrors (
     signers TEXT NOT NULL DEFAULT '{}'
 );
 
--- The other villes on the board, and the machine that each is on, if it is one of this ville's.
+-- Other villes: those that have signed a label on the board, and those on this ville's machines.
 CREATE TABLE villes (
     tag TEXT PRIMARY KEY,
-    machine TEXT UNIQUE
+    machine TEXT UNIQUE,
+    is_on_board INTEGER NOT NULL DEFAULT 0
 );
 
 CREATE TABLE task_links (

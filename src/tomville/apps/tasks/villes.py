@@ -7,7 +7,8 @@ TAG_DIGITS = 6
 
 # Wherever an agent's name is kept: the table, the name in it, and how that is replaced.
 _NAMES = [
-    *((table, name, f"{name} = {{}}") for table, name in (("tasks", "agent"), ("tasks", "worker"))),
+    ("tasks", "agent", "agent = {}"),
+    ("tasks", "worker", "worker = {}"),
     ("task_notes", "author", "author = {}"),
     *(
         ("task_links", f"json_extract({name}, '$.agent')", f"{name} = json_set({name}, '$.agent', {{}})")
@@ -21,9 +22,15 @@ def is_elsewhere(holder: str | None) -> bool:
 
 
 def is_known(store: Store, holder: str) -> bool:
-    """Whether it can be an agent of a ville that this one has heard of."""
+    """Whether it can be an agent of another ville on the board."""
     name, _, place = holder.partition("@")
-    return is_name(name) and bool(store.row("SELECT 1 FROM villes WHERE coalesce(machine, tag) = ?", place))
+    return is_name(name) and place in others(store)
+
+
+def others(store: Store) -> list[str]:
+    return [
+        row[0] for row in store.rows("SELECT coalesce(machine, tag) FROM villes WHERE is_on_board ORDER BY 1")
+    ]
 
 
 def by_machine(store: Store, holder: str) -> str:
@@ -35,8 +42,10 @@ def by_tag(store: Store, holder: str) -> str:
     return _readdressed(store, holder, "SELECT tag FROM villes WHERE machine = ?")
 
 
-def meet(store: Store, tag: str) -> None:
-    store.run("INSERT OR IGNORE INTO villes (tag) VALUES (?)", tag)
+def set_others(store: Store, tags: set[str]) -> None:
+    store.run("UPDATE villes SET is_on_board = 0")
+    for tag in tags:
+        _save(store, tag, is_on_board=True)
 
 
 def name_machine(store: Store, machine: str, said: object) -> None:
@@ -47,11 +56,16 @@ def name_machine(store: Store, machine: str, said: object) -> None:
         return
     with store.transaction():
         if before:
-            store.run("UPDATE villes SET machine = NULL WHERE tag = ?", before)
+            _save(store, before, machine=None)
             _rename(store, machine, before)
         if tag and not store.row("SELECT 1 FROM villes WHERE tag = ? AND machine IS NOT NULL", tag):
-            store.run("INSERT OR REPLACE INTO villes VALUES (?, ?)", tag, machine)
+            _save(store, tag, machine=machine)
             _rename(store, tag, machine)
+
+
+def _save(store: Store, tag: str, **columns: object) -> None:
+    store.run("INSERT OR IGNORE INTO villes (tag) VALUES (?)", tag)
+    store.update("villes", "tag", tag, **columns)
 
 
 def _readdressed(store: Store, holder: str, query: str) -> str:
