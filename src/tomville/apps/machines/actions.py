@@ -165,7 +165,7 @@ def remove(ctx: Context, name: Annotated[str, "The machine"]) -> Report:
 
     is_written = any(key.startswith(f"machines.{name}.") for key in ctx.settings.project.values)
     # One that was taken out of ville.toml by hand may have left mail behind.
-    if not is_written and (name in elsewhere.visitors(ctx) or not crossing.count_unsent(ctx, name)):
+    if not is_written and (name in elsewhere.visitors(ctx) or name not in crossing.unsent_counts(ctx)):
         calls.machine_named(ctx, name)
     untold = ""
     if not ctx.dry_run:

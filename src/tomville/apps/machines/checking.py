@@ -141,9 +141,15 @@ _NEED = record(
 
 def _agents(value: Any) -> list[Record]:
     """Each name once. One of a third machine's has an @, so it is no name."""
-    return list(
-        {each["name"]: each for each in listed(_AGENT, limits.AGENTS)(value) if each["name"]}.values()
-    )
+    team = {each["name"]: each for each in listed(_AGENT, limits.AGENTS)(value) if each["name"]}
+    for agent in team.values():
+        # Whoever would close a circle reports to the owner, so that the chart is a tree.
+        above = agent["reports_to"]
+        for _ in team:
+            above = team[above]["reports_to"] if above in team and above != agent["name"] else above
+        if above == agent["name"]:
+            agent["reports_to"] = ""
+    return list(team.values())
 
 
 def _needs(value: Any) -> list[Record]:

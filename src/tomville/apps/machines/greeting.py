@@ -19,9 +19,9 @@ _HELLO = checking.record(
 )
 
 
-def greet(ctx: Context, machine: Machine) -> dict[str, Any]:
+def greet(ctx: Context, machine: Machine, timeout: float | None = None) -> dict[str, Any]:
     try:
-        hello: dict[str, Any] = _HELLO(calls.call(ctx, machine, "machine hello", {}))
+        hello: dict[str, Any] = _HELLO(calls.call(ctx, machine, "machine hello", {}, timeout=timeout))
     except Problem as problem:
         raise _reworded(machine, problem) from None
     if hello["format"] != wire.FORMAT or not hello["id"]:

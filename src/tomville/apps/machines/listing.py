@@ -19,7 +19,7 @@ def entry(ctx: Context, link: Link) -> Entry:
         "destination": machine.destination,
         "folder": machine.folder,
         **{key: link[key] for key in ("state", "since", "reason")},
-        "queued": crossing.count_unsent(ctx, name),
+        "queued": crossing.unsent_counts(ctx).get(name, 0),
         "known_as": link.get("known_as", ""),
         "project": seen["name"],
         "lead": seen["lead"] and f"{seen['lead']}@{name}",

@@ -37,10 +37,10 @@ def unsent(ctx: Context, place: str, *, after: int = 0) -> list[Row]:
     return rows
 
 
-def count_unsent(ctx: Context, place: str) -> int:
-    query = """SELECT count(*) FROM crossings INDEXED BY crossings_open
-        WHERE agreed != 'delivered' AND place = ? AND outgoing = 1 AND agreed = ''"""
-    return int(ctx.store.value(query, place))
+def unsent_counts(ctx: Context) -> dict[str, int]:
+    query = """SELECT CAST(place AS TEXT), count(*) FROM crossings INDEXED BY crossings_open
+        WHERE agreed != 'delivered' AND outgoing = 1 AND agreed = '' GROUP BY place"""
+    return {row[0]: row[1] for row in ctx.store.rows(query)}
 
 
 def as_letter(ctx: Context, row: Row) -> Letter:

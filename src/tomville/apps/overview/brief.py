@@ -14,6 +14,7 @@ from tomville.base.text import one_line
 Brief = dict[str, Any]
 
 _MOST_TASKS, _MOST_LETTERS, _MOST_TEAMMATES, _MOST_EVENTS, _MOST_DOCS = 4, 3, 8, 3, 3
+_MOST_MACHINES = 5
 _TITLE_BYTES = 60
 
 
@@ -37,6 +38,7 @@ def brief(ctx: Context, *, full: Annotated[bool, "Begin with your soul and the t
             "apps": apps,
             **_mail(ctx),
             **_teammates(me, team, known),
+            **(_machines(ctx) if ctx.settings.machines else {}),
             **(_tasks(ctx) if "tasks" in apps else {}),
             **(_events(ctx) if "calendar" in apps else {}),
             **(_docs(ctx) if "docs" in apps else {}),
@@ -55,7 +57,7 @@ def _mail(ctx: Context) -> Brief:
     return {
         "unread": mailbox.unread_counts(ctx).get(reader, 0),
         "mail": [
-            {"id": f"m{row['number']}", "from": _cut(addresses.shown(ctx, row["sender"]), 32)}
+            {"id": f"m{row['number']}", "from": _cut(addresses.shown(ctx, row["sender"]), 65)}
             for row in letters
         ],
     }
@@ -80,6 +82,26 @@ def _teammates(me: str, team: dict[str, Any], known: dict[str, Any]) -> Brief:
         ],
         "team_size": len(others),
     }
+
+
+def _machines(ctx: Context) -> Brief:
+    """Only whom to ask on each, since `org-chart` has them all."""
+    from tomville.apps.agents import elsewhere
+
+    def entry(link: elsewhere.Link) -> Brief:
+        seen = link["seen"]
+        first = seen["lead"] or next(iter([*seen["stages"], *(each["name"] for each in seen["agents"])]), "")
+        contact = first and f"{first}@{link['machine']}"
+        return {
+            "name": link["machine"],
+            "state": link["state"],
+            "contact": contact,
+            "size": len(seen["agents"]),
+        }
+
+    names = list(ctx.settings.machines)
+    listed = [entry(elsewhere.link(ctx, name)) for name in names[:_MOST_MACHINES]]
+    return {"machines": listed, "machine_count": len(names)}
 
 
 def _tasks(ctx: Context) -> Brief:

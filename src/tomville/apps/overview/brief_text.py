@@ -22,11 +22,22 @@ def brief_text(brief: dict[str, Any]) -> str:
     if left_out := brief["team_size"] - len(mates):
         mates.append(f"and {left_out} more: tmv org-chart")
     lines.append(f"Team: {', '.join(mates) or 'nobody else'}")
+    lines += [_machines_line(brief)] if "machines" in brief else []
     events = [f"{_when(event['next'])} {event['id']} {event['title']}" for event in brief.get("events", [])]
     docs = [f"{doc['path']} by {doc['by']}, {clock.age(doc['time'])} ago" for doc in brief.get("docs", [])]
     for heading, entries in (("Coming up:", events), ("Changed docs:", docs)):
         lines += [heading, *(f"  {entry}" for entry in entries)] if entries else []
     return "\n".join(lines)
+
+
+def _machines_line(brief: dict[str, Any]) -> str:
+    teams = [
+        f"{each['contact'] or each['name']} (team of {each['size']}, {each['state']})"
+        for each in brief["machines"]
+    ]
+    left_out = brief["machine_count"] - len(teams)
+    more = f", and {left_out} more" * bool(left_out)
+    return f"Other machines: {', '.join(teams)}{more}: tmv org-chart"
 
 
 def _when(stamp: str) -> str:

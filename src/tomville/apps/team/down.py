@@ -7,6 +7,7 @@ from tomville.actions import callers, registry
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.apps.agents import departures, discovery, presence, roster, shapes
+from tomville.apps.machines import steering
 from tomville.apps.messages import bell
 from tomville.apps.team import panes, worktrees
 from tomville.base import background
@@ -36,7 +37,7 @@ def _report_text(report: Report) -> str:
     writes="outside",
     text=_report_text,
     failed=lambda report: any(agent["state"] == "failed" for agent in report["agents"]),
-    examples=("tmv down", "tmv down codex1", "tmv down --agents --yes"),
+    examples=("tmv down", "tmv down codex1", "tmv down --agents --yes", "tmv down --machine server"),
 )
 def down(
     ctx: Context,
@@ -45,6 +46,9 @@ def down(
     office: Annotated[bool, "Close only the office, as plain `tmv down` does"] = False,
     agents: Annotated[bool, "Stop every agent of ville.toml, then close the office"] = False,
     yes: Annotated[bool, "Do not ask before stopping them all"] = False,
+    machine: Annotated[
+        str | None, "On that machine instead, where it stops the whole team unless told"
+    ] = None,
 ) -> Report:
     """Close the office, or stop agents.
 
@@ -52,6 +56,11 @@ def down(
     """
     if bool(name) + office + agents > 1:
         raise WrongUsage("Give only one of NAME, --office and --agents.")
+    if machine is not None or "@" in (name or ""):
+        far, name = steering.machine_to_steer(ctx, machine, name)
+        if not (name or office or yes or ctx.dry_run or _is_confirmed(ctx, steering.running(ctx, far))):
+            return {"agents": [], "office": ""}
+        return steering.down(ctx, far, name, office=office)
     ctx.store.changed()
     if ctx.is_scratch:
         raise Problem("no_host", "This team is scripted, so there is nothing to stop.")
@@ -60,7 +69,8 @@ def down(
             departures.sweep(ctx)
             discovery.look_around(ctx)
         chosen = _whole_team(ctx) if agents else [_one_agent(ctx, name)] if name else []
-        if agents and not (yes or ctx.dry_run or _is_confirmed(ctx, chosen)):
+        running = [dict(agent) for seat in chosen if (agent := presence.of(ctx, seat.name))]
+        if agents and not (yes or ctx.dry_run or _is_confirmed(ctx, running)):
             return {"agents": [], "office": ""}
         stopped = [_stop(ctx, seat) for seat in chosen]
         was_open = not name and panes.close_office(ctx)
@@ -91,8 +101,7 @@ def _whole_team(ctx: Context) -> list[Seat]:
     ]
 
 
-def _is_confirmed(ctx: Context, team: list[Seat]) -> bool:
-    running = [agent for seat in team if (agent := presence.of(ctx, seat.name))]
+def _is_confirmed(ctx: Context, running: list[roster.Agent]) -> bool:
     if not running:
         return True
     rows = [[agent["name"], agent["status"], _WARNINGS.get(agent["status"], "")] for agent in running]

@@ -19,15 +19,30 @@ def attach_hint(argv: list[str] | None) -> str:
     return f"To see it: {shlex.join(argv)}" if argv else ""
 
 
+def _jump_text(jump: dict[str, Any]) -> str:
+    """ssh's line is too long to read or to type."""
+    return attach_hint(["tmv", "open", jump["agent"]] if "@" in jump["agent"] else jump["attach"])
+
+
 @action(
     "open",
     who="owner",
     writes="outside",
-    text=lambda jump: attach_hint(jump["attach"]),
-    examples=("tmv open codex1",),
+    text=_jump_text,
+    examples=("tmv open codex1", "tmv open codex1@server"),
 )
-def open_pane(ctx: Context, name: Annotated[str, "The agent"]) -> dict[str, Any]:
-    """Go to an agent's pane."""
+def open_pane(ctx: Context, name: Annotated[str, "The agent, or AGENT@MACHINE"]) -> dict[str, Any]:
+    """Go to an agent's pane.
+
+    One on another machine is shown in this terminal, over ssh, until you detach.
+    """
+    if "@" in name:
+        from tomville.apps.machines import steering
+
+        jump = steering.way_to(ctx, name)
+        if ctx.dialogue.can_ask and ctx.dialogue.can_become and not ctx.dry_run:
+            ctx.dialogue.successor = Program(jump["attach"], dict(os.environ), os.getcwd())
+        return jump
     callers.check_member(ctx, name)
     if ctx.is_scratch:
         raise Problem("no_pane", f"{name} is scripted. In a real ville this takes you to its pane.")

@@ -7,6 +7,7 @@ from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.actions.perform import perform
 from tomville.apps.agents import departures, discovery, shapes
+from tomville.apps.machines import steering
 from tomville.apps.team import adoption, jump, panes, starting
 from tomville.apps.team.starting import Outcome
 from tomville.base.errors import Problem, describe
@@ -35,7 +36,7 @@ def _any_failed(report: Report) -> bool:
     writes="outside",
     text=_report_text,
     failed=_any_failed,
-    examples=("tmv up", "tmv up --fresh", "tmv up codex1 --no-office"),
+    examples=("tmv up", "tmv up --fresh", "tmv up codex1 --no-office", "tmv up --machine server"),
 )
 def up(
     ctx: Context,
@@ -44,12 +45,15 @@ def up(
     fresh: Annotated[bool, "Begin new conversations instead of resuming the last ones"] = False,
     no_office: Annotated[bool, "Do not open the office"] = False,
     detach: Annotated[bool, "Stay in this terminal"] = False,
+    machine: Annotated[str | None, "Start the team on that machine instead"] = None,
 ) -> Report:
     """Start the team in herdr or tmux, and open the office.
 
     What runs already is left alone. An agent that runs this becomes the lead. A question about trust or
     logging in is left for you to answer.
     """
+    if machine is not None or "@" in (name or ""):
+        return steering.up(ctx, *steering.machine_to_steer(ctx, machine, name), fresh=fresh)
     if not ctx.ville.exists() and ctx.dialogue.can_ask and not ctx.dry_run:
         perform(ctx, "new", no_start=True)
     names = _names_to_start(ctx, name)
