@@ -1,13 +1,14 @@
 """Every setting, with its type, default and meaning."""
 
 import re
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from tomville.base.names import NAME_RULE
+from tomville.base.names import NAME_RULE, is_name
 
 SHAPES = ("lead", "pipeline", "pair", "fanout", "peers")
 PLACES = ("here", "worktree", "tab", "pane")
-_NAME = (r"([a-z][a-z0-9_-]{0,31})?", NAME_RULE)
+_NAME = (is_name, NAME_RULE)
 _PATH = (r"([^\0-\x1f-][^\0-\x1f]{0,1023})?", "a path on one line, with no dash in front")
 # A board that is no file, or a file in the project that is neither hidden nor an agent's instructions.
 _IN_PROJECT = (
@@ -22,14 +23,20 @@ class Setting(NamedTuple):
     meaning: str
     choices: tuple[Any, ...] = ()
     bounds: tuple[float, float] | None = None
-    # A regular expression, and the same rule in words.
-    form: tuple[str, str] | None = None
+    # A regular expression or a test, and the same rule in words.
+    form: tuple[str | Callable[[str], bool], str] | None = None
     # Describes the project, so `config set` puts it in ville.toml.
     of_ville: bool = False
     # Could do harm in a cloned ville.toml, so it applies there only once the owner has confirmed it.
     guarded: bool = False
     # A regular expression for the values of a guarded setting that can do none.
     harmless: str = ""
+
+    def has_form(self, text: str) -> bool:
+        if not self.form:
+            return True
+        rule = self.form[0]
+        return bool(re.fullmatch(rule, text)) if isinstance(rule, str) else rule(text)
 
     def needs_confirming(self, value: Any) -> bool:
         if not self.guarded or value == self.default:

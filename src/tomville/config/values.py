@@ -1,7 +1,6 @@
 """Checks a setting's value, whether it came from a TOML file or was typed."""
 
 import json
-import re
 from typing import Any
 
 from tomville.base.text import one_line
@@ -24,7 +23,7 @@ def checked(setting: Setting, value: Any) -> Any:
     elif kind is list:
         fits = isinstance(value, list) and all(isinstance(item, str) and "\0" not in item for item in value)
     else:
-        fits = type(value) is kind and (not setting.form or bool(re.fullmatch(setting.form[0], value)))
+        fits = type(value) is kind and setting.has_form(value)
     if not fits or (setting.choices and value not in setting.choices):
         raise ValueError(f"must be {wanted(setting)}, not {one_line(shown(value), 60)}")
     return value

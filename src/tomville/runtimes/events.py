@@ -58,7 +58,8 @@ def read_event(payload: dict[str, Any]) -> HookEvent:
 
 def as_conversation(text: str) -> str:
     """The id if it is fit to be passed back to the CLI as an argument, else ""."""
-    return text if re.fullmatch(r"[0-9A-Za-z][0-9A-Za-z_-]{0,127}", text) else ""
+    is_plain = text.isascii() and text.replace("-", "").replace("_", "").isalnum()
+    return text if is_plain and text[0].isalnum() and len(text) <= 128 else ""
 
 
 def what_is_wanted(tool: str) -> str:
