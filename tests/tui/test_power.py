@@ -9,7 +9,7 @@ from tests.support.waiting import wait_for
 from tests.tui.test_office import screen
 from tests.tui.test_terminal import VIEWER
 from tomville.hosts.visibility import own_visibility
-from tomville.tui import lookout
+from tomville.staging import lookout
 from tomville.tui.office import Office
 
 

@@ -28,6 +28,10 @@ class Dialogue:
     def tell(self, text: str) -> None:
         """Progress and warnings."""
 
+    def warn(self, text: str) -> None:
+        """What must be heard even by one who asked for quiet."""
+        self.tell(text)
+
     def ask(self, question: str, default: str) -> str:
         return default
 

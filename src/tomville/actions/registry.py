@@ -38,6 +38,7 @@ APPS = (
     App("machines", "Your team", {"machine": "actions"}, ("011_machines.sql",)),
     App("agents", "", {}, ("002_agents.sql",)),
     App("overview", "Look", {"status": "status", "brief": "brief", "recap": "recap", "doctor": "doctor"}),
+    App("web", "Look", {"web": "actions"}),
     App("requests", "Answer", {"request": "actions", "mode": "mode"}, ("005_requests.sql",)),
     App("telegram", "Answer", {"telegram": "actions", "reply": "reply"}, ("006_telegram.sql",)),
     App("tasks", "Work together", {"task": "actions"}, ("003_tasks.sql",)),
@@ -81,10 +82,13 @@ APPS = (
 
 # The front end that the keeper runs once a chat is paired.
 PHONE = "tomville.phone.bot"
+# Starts the front end that `tmv web` serves.
+BROWSER_OFFICE = "tomville.cli.web"
 # Takes the messages for later from `send`, which cannot import an app that itself sends messages.
 SCHEDULED_MESSAGES = "tomville.apps.calendar.messages"
 
 ALIASES = {
+    "--server": "web",
     "init": "new",
     "list-agents": "org-chart",
     "message": "send",

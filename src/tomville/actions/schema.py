@@ -31,7 +31,7 @@ def contract_of(action: Action) -> dict[str, Any]:
         "writes": bool(action.writes),
         "params": {
             "type": "object",
-            "properties": {param.name: _property(param) for param in action.params},
+            "properties": {param.name: property_of(param) for param in action.params},
             "required": [param.name for param in action.params if param.default is REQUIRED],
             "additionalProperties": False,
         },
@@ -39,7 +39,7 @@ def contract_of(action: Action) -> dict[str, Any]:
     }
 
 
-def _property(param: Param) -> dict[str, Any]:
+def property_of(param: Param) -> dict[str, Any]:
     schema: dict[str, Any] = {"type": _JSON_TYPES[param.kind], "description": param.meaning}
     if param.kind is list:
         schema["items"] = {"type": "string"}

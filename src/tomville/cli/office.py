@@ -2,12 +2,9 @@
 
 import gc
 import sys
-import tempfile
-import threading
-from contextlib import closing, nullcontext
-from pathlib import Path
+from contextlib import nullcontext
 
-from tomville.actions.context import Context, scratch
+from tomville.actions.context import Context
 from tomville.actions.perform import perform
 from tomville.apps.system import fitting
 from tomville.apps.tasks import choosing
@@ -15,9 +12,6 @@ from tomville.base import background
 from tomville.base.errors import Problem
 from tomville.base.files import read_record, write_record
 from tomville.cli.output import Output
-
-# What the demo takes from the user's own settings. The rest of its ville is the script's.
-_LOOKS = ("fps", "style", "theme", "layout", "still")
 
 
 def start(ctx: Context, output: Output, *, demo: bool) -> int:
@@ -59,22 +53,7 @@ def _show(ctx: Context) -> None:
 
 
 def _play_demo(user: Context) -> None:
-    from tomville.demo import script
+    from tomville.demo.playing import playing
 
-    # The demo's cards must never reach a real board.
-    own_options = {key: value for key, value in user.options.items() if not key.startswith("board.")}
-    with (
-        tempfile.TemporaryDirectory(prefix="tomville-demo-") as folder,
-        closing(scratch(Path(folder), script.ville_toml(user.options.get("team.shape", "lead")))) as ctx,
-    ):
-        ctx.options = {key: user.settings[key] for key in _LOOKS} | own_options
-        ctx.refresh_settings()
-        ctx.store.changed()
-        stop = threading.Event()
-        player = threading.Thread(target=script.play, args=(ctx.reopened(), stop), daemon=True)
-        player.start()
-        try:
-            _show(ctx)
-        finally:
-            stop.set()
-            player.join()
+    with playing(user, user.options.get("team.shape", "lead")) as ctx:
+        _show(ctx)

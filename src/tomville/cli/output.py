@@ -62,6 +62,9 @@ class Output(Dialogue):
         if not self.quiet:
             _remark(text)
 
+    def warn(self, text: str) -> None:
+        _remark(text)
+
     def ask(self, question: str, default: str) -> str:
         return self._answer(f"{question} [{default}]" if default else question) or default
 

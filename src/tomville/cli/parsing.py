@@ -89,7 +89,8 @@ def _take_verbs(group: str, words: list[str]) -> tuple[str, Action | None]:
 
 
 def _take_word(words: list[str]) -> str:
-    places = (at for at, word in scan(words, GLOBAL + OFFICE).rest.items() if not looks_like_option(word))
+    rest = scan(words, GLOBAL + OFFICE).rest
+    places = (at for at, word in rest.items() if word in registry.ALIASES or not looks_like_option(word))
     place = next(places, None)
     return "" if place is None else words.pop(place)
 

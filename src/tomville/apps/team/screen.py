@@ -50,7 +50,7 @@ def _scripted(ctx: Context, name: str) -> str:
     card = board.card_in_hand(ctx.store, name)
     lines = [
         f"{name} is scripted. In a real ville, this is its terminal.",
-        card and f"> {card['id']}: {card['title']}",
+        f"> {card['id']}: {card['title']}" if card else "",
         "● " + " · ".join(filter(None, (agent["status"], agent["detail"] or agent["tool"]))),
     ]
     return "\n\n".join(filter(None, lines))

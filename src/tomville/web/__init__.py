@@ -1,0 +1,1 @@
+"""The office in a browser, and the HTTP API."""
