@@ -24,14 +24,14 @@ class Tapped(NamedTuple):
 def tap(ctx: Context, memory: Memory, message: int, verb: str, *given: str) -> Tapped:
     """A button's words were written by this very run of the bot, and came back through Telegram alone."""
     if verb == "mode":
-        return _change_mode(ctx, given[0], message)
+        return _change_mode(ctx, given[0], "".join(given[1:]), message)
     commands.check_not_paused(ctx)
     if verb == drafts.VERB:
         outcome = drafts.tap(ctx, *given)
         return Tapped(outcome, words.say(outcome))
-    card = _open_card(ctx, memory, given[0])
+    card = _open_card(ctx, memory, _tagged(memory, given[0]))
     if verb == "switch":
-        return _change_mode(ctx, given[1], 0)
+        return _change_mode(ctx, given[1], card["id"].partition("@")[2], 0)
     if verb == "pick":
         _pick(memory, card, int(given[1]), int(given[2]))
         return Tapped("", [])
@@ -47,13 +47,21 @@ def tap(ctx: Context, memory: Memory, message: int, verb: str, *given: str) -> T
     return Tapped(perform(ctx, f"request {verb}", id=card["id"], **given_answers)["outcome"], [])
 
 
-def stale(ctx: Context, said: list[str]) -> str:
+def _tagged(memory: Memory, tag: str) -> str:
+    return next((each for each in list(memory.cards) if cards.tag_of(each) == tag), tag)
+
+
+def stale(ctx: Context, memory: Memory, said: list[str]) -> str:
     """For a button of an earlier run. That run may have obeyed this very tap, and died before it said so."""
     if said[:1] == [drafts.VERB]:
         return f"{_STALE} /draft shows the mail again, if it still waits."
+    if said[:1] == ["mode"] and said[2:]:
+        return f"{_STALE} /mode {said[2]} has new buttons."
     with suppress(Problem, IndexError):
-        if (request := ledger.find(ctx, said[1]))["state"] != "pending":
+        if (request := ledger.find(ctx, _tagged(memory, said[1])))["state"] != "pending":
             return _settled(request).message
+        if view.queued_choice(request):
+            return view.outcome_of(request)
         return f"{_STALE} Its card gets new buttons in a moment."
     return f"{_STALE} The mode is {ladder.current(ctx.ville)}; /mode has new buttons."
 
@@ -65,6 +73,8 @@ def reply(ctx: Context, memory: Memory, message: int, request_id: str, text: str
     if not request["tool"] and not (view.choices_of(request) and ladder.may_answer(ctx, "telegram")):
         return None
     card = _open_card(ctx, memory, request_id)
+    if view.queued_choice(request) == "deny":
+        raise Conflict("request_decided", view.outcome_of(request))
     if not view.choices_of(request):
         raise Problem("not_held", "That request is not held, so only its terminal can answer it. See /mode.")
     question = next((sheet["question"] for sheet in card["sheets"] if sheet["message"] == message), None)
@@ -119,10 +129,11 @@ def _type(memory: Memory, card: Card, question: int, text: str) -> list[Note]:
     return words.say(f"Noted. {rest} Submit answers.")
 
 
-def _change_mode(ctx: Context, mode: str, ladder_message: int) -> Tapped:
-    report = perform(ctx, "mode", mode=mode)
+def _change_mode(ctx: Context, mode: str, machine: str, ladder_message: int) -> Tapped:
+    report = perform(ctx, "mode", mode=mode, machine=machine or None)
+    whose = f"The mode on {machine}" if machine else "The mode"
     if report["previous"] == mode:
         return Tapped(
-            f"The mode is {mode} already.", words.ladder(report, ladder_message) * bool(ladder_message)
+            f"{whose} is {mode} already.", words.ladder(report, ladder_message) * bool(ladder_message)
         )
-    return Tapped(f"The mode is now {mode}.", words.ladder(report, ladder_message))
+    return Tapped(f"{whose} is now {mode}.", words.ladder(report, ladder_message))

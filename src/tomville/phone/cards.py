@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from tomville.actions.context import Context
-from tomville.apps.requests import ladder, prose, view
+from tomville.apps.requests import ladder, prose, vault, view
 from tomville.apps.requests.ledger import Request
 from tomville.base import clock
 from tomville.base.text import one_line
@@ -27,6 +27,7 @@ _HINTS = {
 }
 _MOST_OPTIONS = 20
 _NOTE_CHARACTERS = 150
+_LONGEST_TAG = 36
 
 
 class Face(NamedTuple):
@@ -59,6 +60,11 @@ def make(ctx: Context, request: Request) -> Card:
     }
 
 
+def tag_of(request_id: str) -> str:
+    """Its name on a button, which holds only 64 bytes."""
+    return request_id if len(request_id) <= _LONGEST_TAG else vault.digest(request_id)[:_LONGEST_TAG]
+
+
 def uncovered(ctx: Context, request: Request) -> list[Sheet]:
     """The request once more, with masks on nothing but random keys."""
     return _lay_out(view.whole(ctx, request), only_keys=True)
@@ -85,9 +91,9 @@ def face(ctx: Context, card: Card, index: int, request: Request | None) -> Face:
         return Face(page + _outcome(request) if is_last else page, [])
     choices = view.choices_of(request) if ladder.may_answer(ctx, "telegram") else {}
     buttons: list[list[tuple[str, str]]] = []
-    if choices and card["is_whole"] and sheet["has_options"]:
+    if "answer" in choices and card["is_whole"] and sheet["has_options"]:
         field = card["form"][sheet["question"]]
-        buttons += _options(card["id"], sheet["question"], field)
+        buttons += _options(tag_of(card["id"]), sheet["question"], field)
         page += [(f"\n\n✏️ {_brief(field['typed'])}", "")] * bool(field["typed"])
     if is_last:
         page += _standing(card, sheet, request, may_answer=bool(choices))
@@ -150,10 +156,10 @@ def _question(question: dict[str, Any]) -> list[Span]:
     return spans
 
 
-def _options(request_id: str, question: int, field: dict[str, Any]) -> list[list[tuple[str, str]]]:
+def _options(tag: str, question: int, field: dict[str, Any]) -> list[list[tuple[str, str]]]:
     marks = "☐☑" if field["multi"] else "○◉"
     return [
-        [(f"{marks[pick in field['picks']]} {_brief(label, 60)}", f"pick {request_id} {question} {pick}")]
+        [(f"{marks[pick in field['picks']]} {_brief(label, 60)}", f"pick {tag} {question} {pick}")]
         for pick, label in enumerate(field["labels"])
     ]
 
@@ -163,13 +169,15 @@ def _choices(card: Card, last: Sheet, choices: dict[str, str]) -> list[list[tupl
     withheld = ["answer"] * (not card["form"]) + ["allow", "answer"] * (not may_agree(card, last))
     labels = choices | {"answer": "Submit answers"}
     buttons = {
-        choice: (f"{_CHOICE_MARKS[choice]} {labels[choice]}", f"{choice} {card['id']}")
+        choice: (f"{_CHOICE_MARKS[choice]} {labels[choice]}", f"{choice} {tag_of(card['id'])}")
         for choice in choices
         if choice not in withheld
     }
     alone = [buttons.pop("handback")] if "handback" in buttons else []
     uncover = (
-        [("👁 Show the masked words", f"uncover {card['id']}")] if choices and last["hides_words"] else []
+        [("👁 Show the masked words", f"uncover {tag_of(card['id'])}")]
+        if "allow" in choices and last["hides_words"]
+        else []
     )
     return [row for row in (uncover, list(buttons.values()), alone) if row]
 
@@ -179,15 +187,17 @@ def _switch(ctx: Context, request: Request) -> list[list[tuple[str, str]]]:
     if not request["withheld"] or request["kind"] != "permission" or not ladder.may_answer(ctx, "telegram"):
         return []
     whose = "sub-agents" if request["subagent"] else "Codex and sub-agents"
-    mode = ladder.current(ctx.ville)
+    mode, tag = ladder.of_machine(ctx, request.get("machine")), tag_of(request["id"])
     if mode == "all" and request["held"]:
-        return [[(f"Stop holding {whose}", f"switch {request['id']} full")]]
+        return [[(f"Stop holding {whose}", f"switch {tag} full")]]
     if mode == "full" and not request["held"]:
-        return [[(f"Hold {whose} from now on", f"switch {request['id']} all")]]
+        return [[(f"Hold {whose} from now on", f"switch {tag} all")]]
     return []
 
 
 def _standing(card: Card, last: Sheet, request: Request, *, may_answer: bool) -> list[Span]:
+    if view.queued_choice(request):
+        return [("\n\n", ""), (f"⏳ {_waiting(request)}", "bold")]
     lines = []
     if not card["is_whole"]:
         lines.append(f"Too long to show whole, so not to be approved here: tmv request show {card['id']}")
@@ -198,14 +208,21 @@ def _standing(card: Card, last: Sheet, request: Request, *, may_answer: bool) ->
         )
     if may_answer:
         until = request["expires"] and f" Held until {clock.local(clock.stamp(request['expires']))}."
-        lines += [view.outcome_of(request) + (until or ""), _HINTS[request["kind"]]]
+        lines += [_waiting(request) + (until or ""), _HINTS[request["kind"]]]
     elif not request["tool"]:
         lines.append("Reply to answer.")
     elif view.choices_of(request):
         lines.append("Waiting for you at the computer. Approvals from the phone are off.")
     else:
-        lines.append(view.outcome_of(request))
+        lines.append(_waiting(request))
     return [("\n\n", ""), ("\n".join(lines), "italic")]
+
+
+def _waiting(request: Request) -> str:
+    """Without why a link is lost: that changes as it is tried again, and names the owner's hosts."""
+    if request.get("outage"):
+        request = request | {"outage": f"no link to {request['machine']}"}
+    return _brief(view.outcome_of(request), 2 * _NOTE_CHARACTERS)
 
 
 def _outcome(request: Request | None) -> list[Span]:

@@ -9,20 +9,25 @@ from tomville.actions import registry
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
 from tomville.apps.agents import roster
+from tomville.apps.messages import addresses
 from tomville.apps.telegram import routing, switches
 from tomville.base.errors import Problem
 from tomville.phone import docs, drafts, words
 from tomville.phone.memory import Note
 
-_COMMAND = re.compile(r"/([A-Za-z0-9_-]+)(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
+_COMMAND = re.compile(r"/([A-Za-z0-9_-]+)(@[\w-]+)?(?:\s+(.*))?", re.DOTALL)
 _MOST_IN_MENU = 100
 _MOST_LETTERS = 10
 
 
-def split(text: str) -> tuple[str, str] | None:
+def split(ctx: Context, text: str) -> tuple[str, str] | None:
     """A command's word and the rest. A path such as /etc/hosts is no command."""
-    found = _COMMAND.fullmatch(text)
-    return (found[1].lower(), found[2] or "") if found else None
+    if not (found := _COMMAND.fullmatch(text)):
+        return None
+    # Telegram itself may add the bot's name, which always ends in "bot". Any other is a machine's.
+    place = (found[2] or "").lower()
+    is_bot = place.endswith("bot") and place[1:] not in ctx.settings.machines
+    return found[1].lower() + ("" if is_bot else place), found[3] or ""
 
 
 def obey(ctx: Context, word: str, rest: str) -> list[Note]:
@@ -64,11 +69,11 @@ def menu(ctx: Context) -> list[dict[str, str]]:
 
 
 def _agents_by_command(ctx: Context) -> dict[str, str]:
-    """A command has no hyphen, and may be taken already."""
+    """A command has no hyphen and no @, and may be taken already."""
     found: dict[str, str] = {}
     names = [agent["name"] for agent in roster.team(ctx) if _COMMAND.fullmatch(f"/{agent['name']}")]
-    for name in sorted(names, key=lambda name: "-" in name):
-        plain = name.lower().replace("-", "_")[:32]
+    for name in [*sorted(names, key=lambda name: "-" in name), *addresses.far_agents(ctx)]:
+        plain = re.sub("[-@]", "_", name.lower())[:32]
         spellings = (plain if number == 1 else f"{plain[:29]}_{number}" for number in count(1))
         found[next(word for word in spellings if word not in (*found, *_OWN, "start"))] = name
     return found
@@ -83,7 +88,12 @@ def _help(ctx: Context, _: str) -> list[Note]:
 
 
 def _mode(ctx: Context, rest: str) -> list[Note]:
-    return words.ladder(perform(ctx, "mode", mode=rest.strip().lower() or None))
+    given = rest.lower().split()
+    if machine := next((word for word in given if word in ctx.settings.machines), None):
+        # Typed words are obeyed under the store's lock, which must not wait for a machine.
+        advice = words.say("Tap to choose a machine's mode.") if len(given) > 1 else []
+        return advice + words.ladder(perform(ctx, "mode", machine=machine))
+    return words.ladder(perform(ctx, "mode", mode=" ".join(given) or None))
 
 
 def _recap(ctx: Context, _: str) -> list[Note]:

@@ -4,7 +4,7 @@ import time
 
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
-from tomville.apps.requests import ladder, ledger
+from tomville.apps.requests import ladder, ledger, view
 from tomville.apps.requests.ledger import Request
 from tomville.apps.telegram import news, routing, switches
 from tomville.base import clock
@@ -16,7 +16,7 @@ from tomville.store import journal
 _REST_SECONDS = 30
 # An agent still looks blocked for an instant after its request has been answered.
 _FLICKER_SECONDS = 1
-_PINGED_NEEDS = ("blocked", "crashed", "undelivered", "draft", "help")
+_PINGED_NEEDS = ("blocked", "crashed", "undelivered", "draft", "help", "elsewhere")
 
 
 class Herald:
@@ -41,10 +41,12 @@ class Herald:
         return min(self._delays)
 
     def _add_cards(self, ctx: Context, *, is_muted: bool, shows_all: bool) -> None:
-        for request in ledger.pending(ctx):
+        for request in [*ledger.pending(ctx), *ledger.on_machines(ctx)]:
             if not request["is_genuine"] or request["id"] in self._memory.cards:
                 continue
             is_wanted = not is_muted or (cards.is_urgent(request) and ladder.may_answer(ctx, "telegram"))
+            if "machine" in request:
+                is_wanted &= not view.queued_choice(request) and ladder.announces(ctx, request["machine"])
             if shows_all or (is_wanted and self._is_due(ctx, request)):
                 card = cards.make(ctx, request)
                 with self._memory.changing():
@@ -83,7 +85,8 @@ class Herald:
         needs = {
             f"{need['kind']} {need['agent']} {need['since']} {need.get('id', '')}": need
             for need in snapshot["needs_you"]
-            if need["kind"] in _PINGED_NEEDS and (need["kind"], snapshot["mode"]) != ("blocked", "off")
+            if need["kind"] in _PINGED_NEEDS
+            and (need["kind"] != "blocked" or ladder.announces(ctx, need.get("machine")))
         }
         moved = news.moved_cards(ctx, min(memory.moves_seq, seq), seq)
         now = time.monotonic()

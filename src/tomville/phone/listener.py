@@ -1,5 +1,6 @@
 """Polls Telegram and acts on what the paired chat sends. It sends nothing, so no send can hold it up."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +9,7 @@ from tomville.apps.telegram import health, news, pairing
 from tomville.apps.telegram.api import BotApi, Failed
 from tomville.apps.telegram.pairing import Pairing
 from tomville.base.errors import Problem
-from tomville.phone import answers, commands, lane, words
+from tomville.phone import answers, cards, commands, lane, words
 from tomville.phone.flashes import Flashes
 from tomville.phone.memory import Memory, Note
 
@@ -69,13 +70,14 @@ class Listener:
             self._memory.post(words.say("That failed, and did nothing. `tmv doctor` names the keeper's log."))
             raise
         finally:
-            self._wake_sender((commands.split(message.get("text", "")) or ("",))[0] == "pending" and not tap)
+            command = None if tap else commands.split(ctx, message.get("text", ""))
+            self._wake_sender(command is not None and command[0] == "pending")
 
     def _tapped(self, ctx: Context, tap: Update) -> list[Note]:
         """A tap needs no record of having been seen: if it comes again after a restart, it is stale."""
         run, *said = str(tap.get("data")).split(" ")
         if run != self._run:
-            refusal = answers.stale(ctx, said)
+            refusal = answers.stale(ctx, self._memory, said)
             self._flashes.show(tap["id"], refusal, is_alert=True)
             # It may have waited for the keeper, and Telegram takes no answer to a tap that is old.
             return words.say(refusal)
@@ -113,7 +115,7 @@ class Listener:
             return words.say("An edit is not passed on. Send it as a new message.")
         if not text:
             return words.say("Only text is passed on, so nothing was sent.")
-        if command := commands.split(text):
+        if command := commands.split(ctx, text):
             return commands.obey(ctx, *command)
         quoted = message.get("reply_to_message", {})
         agent, request = self._thread_of(quoted)
@@ -132,8 +134,12 @@ class Listener:
             return thread
         # Telegram may show a card before, or without, telling us its number. Its buttons say whose it is.
         buttons = str(quoted.get("reply_markup"))
-        cards = dict(self._memory.cards).values()
-        return next(([card["agent"], card["id"]] for card in cards if card["id"] in buttons), ["", ""])
+        named = (
+            card
+            for card in dict(self._memory.cards).values()
+            if re.search(rf" {cards.tag_of(card['id'])}[ ']", buttons)
+        )
+        return next(([card["agent"], card["id"]] for card in named), ["", ""])
 
 
 def _refusal(problem: Problem) -> str:

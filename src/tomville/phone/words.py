@@ -19,6 +19,7 @@ _NEED_MARKS = {
     "message": "💬",
     "draft": "✉️",
     "help": "🌐",
+    "elsewhere": "🖥",
 }
 _MOVES = {"review": ("👀", "is ready for review"), "done": ("✅", "is done")}
 
@@ -59,20 +60,28 @@ def move_line(card: dict[str, Any]) -> str:
 
 
 def status(snapshot: dict[str, Any]) -> list[Note]:
-    cards = {card["id"]: card for card in snapshot["cards"]}
-    body: list[Span] = []
-    for agent in snapshot["agents"]:
-        state = agent["status"] if agent["presence"] == "running" else agent["presence"]
-        age = f" {clock.age(agent['since'])}" if agent["since"] else ""
-        card = cards.get(agent["task"])
-        task = f"\n      {card['id']} {one_line(card['title'], 60)}" if card else ""
-        body += [(f"{portrait(agent['sprite'])} ", ""), (agent["name"], "bold")]
-        body.append((f" · {agent['role']} · {state}{age}{task}\n", ""))
+    body = _team(snapshot["agents"], None, snapshot["cards"])
+    for machine in snapshot["machines"]:
+        link = machine["state"] + f" for {clock.age(machine['since'])}" * (machine["state"] == "lost")
+        body += [("\n", ""), (f"{machine['name']} · {link} · mode {machine['mode']}", "italic"), ("\n", "")]
+        body += _team(snapshot["agents"], machine["name"], machine["cards"])
     lines = [" · ".join(f"{column.title()} {size}" for column, size in snapshot["columns"].items())]
     if waiting := len(snapshot["needs_you"]):
         lines.append(f"{counted(waiting, 'thing')} waiting for you: /pending")
     lines += [f"⚠️ {error}" for error in snapshot["errors"]]
     return notes(f"{snapshot['name']} · mode {snapshot['mode']}", [*body, ("\n" + "\n".join(lines), "")])
+
+
+def _team(agents: list[dict[str, Any]], machine: str | None, cards: list[dict[str, Any]]) -> list[Span]:
+    titles = {card["id"]: one_line(card["title"], 60) for card in cards}
+    body: list[Span] = []
+    for agent in (agent for agent in agents if agent["machine"] == machine):
+        state = agent["status"] if agent["presence"] == "running" else agent["presence"]
+        age = f" {clock.age(agent['since'])}" if agent["since"] else ""
+        task = f"\n      {agent['task']} {titles[agent['task']]}" if agent["task"] in titles else ""
+        body += [(f"{portrait(agent['sprite'])} ", ""), (agent["name"], "bold")]
+        body.append((f" · {agent['role']} · {state}{age}{task}\n", ""))
+    return body
 
 
 def board(snapshot: dict[str, Any]) -> list[Note]:
@@ -97,13 +106,17 @@ def listed(lines: list[str]) -> str:
 
 def ladder(report: dict[str, Any], replaces: int = 0) -> list[Note]:
     body: list[Span] = []
-    buttons = []
+    buttons, machine = [], report["machine"] or ""
     for rung in report["rungs"]:
         name = f"{'●' if rung['current'] else '○'} {rung['name']}"
         body += [("\n", ""), (name, "bold"), (f"\n{rung['meaning']}\n", "")]
-        buttons.append((name, f"mode {rung['name']}"))
+        buttons.append((name, f"mode {rung['name']} {machine}".strip()))
     body += [("\n", ""), (report["notice"], "bold")]
-    return notes(f"Mode: {report['mode']}", body, buttons=[buttons], replaces=replaces)
+    body += [
+        (f"\nOn {each['name']} it is {each['mode']}: /mode {each['name']}", "") for each in report["machines"]
+    ]
+    heading = "Mode" + f" on {machine}" * bool(machine)
+    return notes(f"{heading}: {report['mode']}", body, buttons=[buttons], replaces=replaces)
 
 
 def offer_of_full(mode: str) -> list[Note]:

@@ -9,7 +9,7 @@ from tomville.staging.look import Look, Record
 from tomville.staging.stamps import Ink
 from tomville.tui.sidebar import Row
 
-_WORDS = {"message": "wrote", "undelivered": "mail stuck", "draft": "has a mail"}
+_WORDS = {"message": "wrote", "undelivered": "mail stuck", "draft": "has a mail", "elsewhere": "waits"}
 _WAIT_CELLS = 4
 _LONGEST_NAME = 14
 
@@ -20,8 +20,8 @@ def identity(need: Record) -> tuple[str, str]:
 
 
 def colour_of(need: Record) -> str:
-    """A message or a draft stops nobody's work, so it is no alarm."""
-    return "accent" if need["kind"] in ("message", "draft") else "blocked"
+    """A message or a draft stops nobody's work, and what is queued is decided, so those are no alarm."""
+    return "accent" if need["kind"] in ("message", "draft") or "queued" in need else "blocked"
 
 
 class NeedsPanel:
@@ -54,6 +54,7 @@ class NeedsPanel:
         colour = colour_of(need)
         name = cut_name(one_line(need["agent"]), min(_LONGEST_NAME, columns // 2))
         word = ("asks" if need["held"] else "waits") if kind == "request" else _WORDS.get(kind, kind)
+        word = "queued" if "queued" in need else word
         room = max(0, columns - 3 - width(name) - _WAIT_CELLS)
         longer = f" {word} · holds {counted(need['holds_up'], 'task')}"
         # The panel is drawn again only now and then, so seconds would be out of date.

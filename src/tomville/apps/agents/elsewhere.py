@@ -46,6 +46,10 @@ def lock_file(ville: Ville, machine: str) -> Path:
     return folder_of(ville) / f"{machine}.lock"
 
 
+def requests_folder(ville: Ville, machine: str) -> Path:
+    return folder_of(ville) / f"{machine}.requests"
+
+
 def visitors_file(ville: Ville) -> Path:
     return ville.private / "visitors.json"
 
@@ -93,6 +97,12 @@ def agent(ctx: Context, address: str) -> Agent | None:
 def visitors(ctx: Context) -> dict[str, dict[str, str]]:
     """The villes that follow this one, by the name that they have here: each one's `key` and `owner`."""
     return read_record(visitors_file(ctx.ville))
+
+
+def is_cut_off(ctx: Context, machine: str) -> bool:
+    """Whether the keeper is trying to reach it, and failing."""
+    now = link(ctx, machine)
+    return bool(now["state"] == "lost" and now["reason"] != NO_KEEPER)
 
 
 def outage(link: Link) -> str:

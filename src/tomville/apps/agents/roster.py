@@ -62,13 +62,18 @@ def team(ctx: Context) -> list[Agent]:
     return agents
 
 
+def crash_advice(name: str) -> str:
+    start = f"tmv up {name}" if "@" in name else "tmv up"
+    return f"has crashed: `{start}` restarts it, `tmv down {name}` clears it"
+
+
 def needing_owner(agents: list[Agent]) -> list[dict[str, Any]]:
     needs = []
     for agent in agents:
         if agent["status"] == "blocked":
             kind, text = "blocked", agent["detail"] or "is waiting for an answer"
         elif agent["presence"] == "crashed":
-            kind, text = "crashed", f"has crashed: `tmv up` restarts it, `tmv down {agent['name']}` clears it"
+            kind, text = "crashed", crash_advice(agent["name"])
         else:
             continue
         needs.append({"kind": kind, "agent": agent["name"], "text": text, "since": agent["since"]})

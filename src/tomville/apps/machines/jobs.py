@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from tomville.actions import registry
 from tomville.actions.context import Context
 from tomville.actions.providers import Job
 from tomville.apps.machines import records
@@ -12,12 +13,14 @@ if TYPE_CHECKING:
     from tomville.apps.machines.link import Errand, Link
 
 _REST_SECONDS = 60
-_NEWS = (records.ADDED, records.REMOVED, "message.sent", "message.state")
+_NEWS = (records.ADDED, records.REMOVED, "message.sent", "message.state", "machine.needs")
 
 
 def _errands() -> list["Errand"]:
     """Beside the mail. Each link gets its own."""
-    return []
+    from tomville.apps.machines.owner_mail import OwnerMail
+
+    return [*(make() for make in registry.provided("errands", "errand")), OwnerMail().inbox]
 
 
 class Links:

@@ -1,6 +1,7 @@
 """Writes what `elsewhere` reads."""
 
 import json
+import shutil
 from typing import Any
 
 from tomville.actions.context import Context
@@ -46,3 +47,4 @@ def move_cursor(ctx: Context, machine: str, seq: int, mark: int) -> None:
 def forget(ctx: Context, machine: str) -> None:
     ctx.store.run("DELETE FROM cursors WHERE name IN (?, ?)", f"machine:{machine}", f"mark:{machine}")
     elsewhere.record_file(ctx.ville, machine).unlink(missing_ok=True)
+    shutil.rmtree(elsewhere.requests_folder(ctx.ville, machine), ignore_errors=True)

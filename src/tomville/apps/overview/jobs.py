@@ -20,9 +20,12 @@ _REST_SECONDS = 30
 
 def _waiting(ctx: Context) -> list[Need]:
     waiting = needs.waiting(ctx, roster.team(ctx)) if ctx.settings["toasts"] else []
-    if ladder.current(ctx.ville) == "off":
-        return [need for need in waiting if need["kind"] not in ("request", "blocked")]
-    return waiting
+    return [
+        need
+        for need in waiting
+        if need["kind"] not in ("request", "blocked")
+        or ("queued" not in need and ladder.announces(ctx, need.get("machine")))
+    ]
 
 
 def _step(ctx: Context) -> float:
@@ -34,11 +37,11 @@ def _step(ctx: Context) -> float:
             record.unlink()
         return _REST_SECONDS
     # What is answered at the keyboard at once should not pop up. What is held has no time to lose.
+    # A wait that has not begun is by another machine's clock, which is ahead.
+    waits = [clock.now() - clock.seconds_of(need["since"]) for need in waiting]
     delays = [
-        0
-        if need.get("held")
-        else clock.seconds_of(need["since"]) + ctx.settings["grace_seconds"] - clock.now()
-        for need in waiting
+        0 if need.get("held") or wait < 0 else ctx.settings["grace_seconds"] - wait
+        for need, wait in zip(waiting, waits, strict=True)
     ]
     due = [need for need, delay in zip(waiting, delays, strict=True) if delay <= 0]
     # A toast that is up stays up, and must not go on naming what has been dealt with.
@@ -80,6 +83,8 @@ JOBS = [
             "email.draft",
             "browser.help_asked",
             "browser.help_done",
+            "machine.needs",
+            "machine.removed",
         ),
         # A toast never expires, so `tmv down` must not end the keeper before that has closed it.
         is_needed=lambda ctx: _record(ctx).exists() and not _waiting(ctx),

@@ -8,20 +8,19 @@ from tomville.apps.agents.roster import Agent
 from tomville.apps.browser import needs as browser
 from tomville.apps.email import needs as email
 from tomville.apps.messages import needs as mail
-from tomville.apps.requests import ledger
+from tomville.apps.requests import ledger, view
 from tomville.apps.tasks import board
-from tomville.base import clock
 
 Need = dict[str, Any]
 
 
 def waiting(ctx: Context, agents: list[Agent]) -> list[Need]:
-    """Whatever holds up the most tasks comes first, then the longest wait."""
+    """Whatever holds up the most tasks comes first, then the longest wait. What is decided comes last."""
     requests = ledger.pending(ctx)
     # A request says more than "blocked" does about the same dialog.
     explained = {request["agent"] for request in requests if ledger.has_dialog(request)}
     needs = [
-        *map(_need_of, requests),
+        *map(view.need_of, requests),
         *(
             need
             for need in roster.needing_owner(agents)
@@ -34,16 +33,8 @@ def waiting(ctx: Context, agents: list[Agent]) -> list[Need]:
     for need in needs:
         stops_work = need["kind"] not in ("message", "draft")
         need["holds_up"] = board.held_up_by(ctx.store, need["agent"]) if stops_work else 0
-    return sorted(needs, key=lambda need: (-need["holds_up"], need["since"]))
+    if ctx.settings.machines:
+        from tomville.apps.overview import far_needs
 
-
-def _need_of(request: ledger.Request) -> Need:
-    lead_in = {"plan": "Plan: ", "safety": "Safety block: "}.get(request["kind"], "")
-    return {
-        "kind": "request",
-        "agent": request["agent"],
-        "text": lead_in + request["summary"],
-        "since": clock.stamp(request["opened"]),
-        "id": request["id"],
-        "held": bool(request["held"]),
-    }
+        needs += far_needs.waiting(ctx)
+    return sorted(needs, key=lambda need: ("queued" in need, -need["holds_up"], need["since"]))

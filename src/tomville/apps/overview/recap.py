@@ -107,7 +107,9 @@ class _Tally:
                 self._cards[task] = {"id": task} | {key: event[key] for key in ("title", "column", "agent")}
             case {"type": "message.sent"}:
                 self._messages += 1
-            case {"type": "request.settled", "state": state, "text": text} if state in _LISTS:
+            case {"type": "request.settled" | "machine.decided", "state": state, "text": text} if (
+                state in _LISTS
+            ):
                 self._note(_LISTS[state], event, text.removeprefix(f"{state}: "))
             case {"type": "agent.status", "status": status, "previous": previous}:
                 self._turn(event, was_blocked=previous == "blocked", is_blocked=status == "blocked")

@@ -42,7 +42,7 @@ def _machine_lines(machine: dict[str, Any], agents: list[dict[str, Any]]) -> lis
     from tomville.apps.machines.listing import state_text
 
     name = machine["name"]
-    lines = [f"{name} · {counted(len(agents), 'agent')} · {state_text(machine)}"]
+    lines = [f"{name} · {counted(len(agents), 'agent')} · {state_text(machine)} · mode {machine['mode']}"]
     lines += _team_lines(agents, machine)
     if machine["state"] == "linked":
         if agents and all(agent["presence"] == "stopped" for agent in agents):

@@ -7,10 +7,10 @@ from tomville.actions.declare import action
 from tomville.actions.listing import Limit, limited
 from tomville.apps.requests import answering, ledger, terminal, view
 from tomville.base import clock
-from tomville.base.text import aligned
+from tomville.base.text import aligned, counted
 
 Shown = dict[str, Any]
-RequestId = Annotated[str, "The request, as `tmv request list` names it"]
+RequestId = Annotated[str, "The request, as `tmv request list` names it: ID, or ID@MACHINE"]
 
 _ARGUMENTS = {"answer": ' "ANSWER"...', "deny": ' [--reason "WHY"]'}
 
@@ -21,7 +21,7 @@ def _list_text(requests: list[Shown]) -> str:
             each["id"],
             clock.age(each["time"]),
             each["agent"],
-            "held" if each["held"] and each["choices"] else each["state"],
+            "queued" if each["queued"] else "held" if each["held"] and each["choices"] else each["state"],
             each["summary"],
         ]
         for each in requests
@@ -48,7 +48,7 @@ def _whole_text(request: Shown) -> str:
         ]
         for choice in request["choices"]
     ]
-    if request["state"] == "pending" and not commands:
+    if request["state"] == "pending" and not commands and not request["queued"]:
         commands = [["Go there", f"tmv open {request['agent']}"]]
     return "\n".join([*lines, request["outcome"] + until, *aligned(commands, "  ")])
 
@@ -63,6 +63,14 @@ def _catch_up(ctx: Context) -> None:
         terminal.review(ctx)
 
 
+def _decide(ctx: Context, request_id: str, choice: str, **words: Any) -> Shown:
+    if "@" not in request_id:
+        return answering.decide(ctx, request_id, choice, **words)
+    from tomville.apps.requests import deciding_afar
+
+    return deciding_afar.decide(ctx, request_id, choice, **words)
+
+
 @action(
     "request list",
     remote=True,
@@ -74,11 +82,14 @@ def list_requests(
 ) -> list[Shown]:
     """List the open requests, oldest first."""
     _catch_up(ctx)
-    if all:
-        requests = limited(ctx, limit, lambda count: ledger.newest(ctx, count), "requests, the newest")[::-1]
-    else:
-        requests = limited(ctx, limit, lambda _: ledger.pending(ctx), "requests, the oldest")
-    return [view.brief(request) for request in requests]
+    far = ledger.on_machines(ctx, settled_too=all)
+
+    def listed(count: int) -> list[ledger.Request]:
+        own = ledger.newest(ctx, count) if all else ledger.pending(ctx)
+        return sorted(own + far, key=lambda request: request["opened"], reverse=all) if far else own
+
+    requests = limited(ctx, limit, listed, f"requests, the {'newest' if all else 'oldest'}")
+    return [view.brief(request) for request in (requests[::-1] if all else requests)]
 
 
 @action("request show", remote=True, text=_whole_text, examples=("tmv request show 3f9a1c07be42",))
@@ -100,7 +111,7 @@ def allow(ctx: Context, id: RequestId) -> Shown:
 
     It covers this one request: there is no "always". Exits 3 if the request is settled already.
     """
-    return answering.decide(ctx, id, "allow")
+    return _decide(ctx, id, "allow")
 
 
 @action(
@@ -113,7 +124,7 @@ def allow(ctx: Context, id: RequestId) -> Shown:
 )
 def deny(ctx: Context, id: RequestId, *, reason: Annotated[str, "Why; the agent is told"] = "") -> Shown:
     """Deny a tool call, send a plan back, or decline a question."""
-    return answering.decide(ctx, id, "deny", reason=reason)
+    return _decide(ctx, id, "deny", reason=reason)
 
 
 @action(
@@ -135,7 +146,7 @@ def answer(
     ],
 ) -> Shown:
     """Answer an agent's questions."""
-    return answering.decide(ctx, id, "answer", answers=answers)
+    return _decide(ctx, id, "answer", answers=answers)
 
 
 @action(
@@ -148,4 +159,18 @@ def answer(
 )
 def handback(ctx: Context, id: RequestId) -> Shown:
     """Stop holding a request, so that its dialog opens at the terminal."""
-    return answering.decide(ctx, id, "handback")
+    return _decide(ctx, id, "handback")
+
+
+@action(
+    "request relay",
+    who="owner",
+    writes="store",
+    text=lambda told: f"Told of {counted(len(told['requests']), 'request')}.",
+    examples=("tmv request relay --stdin-json",),
+)
+def relay(ctx: Context, bag: Annotated[str, "The requests, and any decision on each, as JSON"]) -> Shown:
+    """Exchange requests and decisions with a ville that follows this one. That ville runs it over ssh."""
+    from tomville.apps.requests import relayed
+
+    return relayed.answer(ctx, bag)

@@ -34,6 +34,20 @@ def current(ville: Ville) -> Mode:
     return next((rung.name for rung in RUNGS if rung.name == saved), DEFAULT)
 
 
+def of_machine(ctx: Context, machine: str | None) -> str:
+    """As it was last heard; with no machine, this ville's own."""
+    if not machine:
+        return current(ctx.ville)
+    from tomville.apps.agents import elsewhere
+
+    return str(elsewhere.link(ctx, machine)["seen"]["mode"])
+
+
+def announces(ctx: Context, machine: str | None) -> bool:
+    """Whether a request or a blocked agent may ring. `off` here quiets every machine's too."""
+    return "off" not in (current(ctx.ville), of_machine(ctx, machine))
+
+
 def choose(ville: Ville, mode: Mode) -> None:
     ville.private.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_record(_file(ville), {"mode": mode})

@@ -17,10 +17,17 @@ Outcome = Literal[
 
 _COLUMNS = """id, agent, kind, tool, state, held, withheld, opened, expires, folder, subagent, subagent_type,
     summary, blocked_because, call, settled, surface, note"""
+# A forged row must not pass for another machine's request.
+_OWN = f"SELECT {_COLUMNS} FROM requests WHERE NOT instr(id, '@')"
 _NOTE_IN_EVENT = 500
 
 
 def find(ctx: Context, request_id: str) -> Request:
+    """One on another machine is ID@MACHINE, and only that has a `machine`."""
+    if "@" in request_id:
+        from tomville.apps.requests import mirror
+
+        return mirror.find(ctx, request_id.strip().lower())
     row = ctx.store.row(f"SELECT {_COLUMNS} FROM requests WHERE id = ?", request_id.strip().lower())
     if not row:
         raise Problem(
@@ -31,13 +38,21 @@ def find(ctx: Context, request_id: str) -> Request:
 
 def pending(ctx: Context, agent: str | None = None) -> list[Request]:
     """Oldest first."""
-    rows = ctx.store.rows(f"SELECT {_COLUMNS} FROM requests WHERE state = 'pending' ORDER BY number")
+    rows = ctx.store.rows(f"{_OWN} AND state = 'pending' ORDER BY number")
     return [_verified(ctx, row) for row in rows if agent in (None, row["agent"])]
 
 
 def newest(ctx: Context, count: int) -> list[Request]:
-    rows = ctx.store.rows(f"SELECT {_COLUMNS} FROM requests ORDER BY number DESC LIMIT ?", count)
+    rows = ctx.store.rows(f"{_OWN} ORDER BY number DESC LIMIT ?", count)
     return [_verified(ctx, row) for row in rows]
+
+
+def on_machines(ctx: Context, *, settled_too: bool = False) -> list[Request]:
+    if not ctx.settings.machines:
+        return []
+    from tomville.apps.requests import mirror
+
+    return [each for each in mirror.everything(ctx) if settled_too or each["state"] == "pending"]
 
 
 def has_dialog(request: Request) -> bool:

@@ -7,13 +7,19 @@ from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.apps.requests import ladder, ledger
 from tomville.apps.requests.ladder import Mode
+from tomville.base.errors import Problem
 from tomville.base.text import aligned, counted
 from tomville.store import journal
 
 
 def _ladder_text(report: dict[str, Any]) -> str:
     rows = [["●" if rung["current"] else "○", rung["name"], rung["meaning"]] for rung in report["rungs"]]
-    return "\n".join([*aligned(rows), *filter(None, [report["notice"]])])
+    others = [
+        f"On {each['name']} it is {each['mode']}: tmv mode --machine {each['name']}"
+        for each in report["machines"]
+    ]
+    heading = [f"On {report['machine']}:"] if report["machine"] else []
+    return "\n".join([*heading, *aligned(rows), *filter(None, [report["notice"]]), *others])
 
 
 @action(
@@ -23,13 +29,20 @@ def _ladder_text(report: dict[str, Any]) -> str:
     writes="outside",
     informs=True,
     text=_ladder_text,
-    examples=("tmv mode", "tmv mode full"),
+    examples=("tmv mode", "tmv mode full", "tmv mode all --machine server"),
 )
-def mode(ctx: Context, mode: Annotated[Mode | None, "off, notify, full or all"] = None) -> dict[str, Any]:
+def mode(
+    ctx: Context,
+    mode: Annotated[Mode | None, "off, notify, full or all"] = None,
+    *,
+    machine: Annotated[str | None, "That machine's, which decides what is held there"] = None,
+) -> dict[str, Any]:
     """Show or choose how much of what agents ask can be answered away from their terminal.
 
     Only the owner may change it. A change applies from the next request on.
     """
+    if machine is not None:
+        return _far_mode(ctx, machine, mode)
     with ctx.store.transaction(writes=mode is not None and not ctx.dry_run):
         previous = ladder.current(ctx.ville)
         if mode:
@@ -40,11 +53,38 @@ def mode(ctx: Context, mode: Annotated[Mode | None, "off, notify, full or all"] 
             journal.record(ctx.store, "mode.changed", {"mode": mode, "previous": previous})
             ladder.choose(ctx.ville, mode)
     now = mode or previous
+    machines = [{"name": name, "mode": ladder.of_machine(ctx, name)} for name in ctx.settings.machines]
+    return _report(now, previous, _still_held(ctx) if previous == "all" != now else "") | {
+        "machines": machines
+    }
+
+
+def _far_mode(ctx: Context, name: str, mode: Mode | None) -> dict[str, Any]:
+    """A change is never queued: hours later it would be a surprise."""
+    from tomville.apps.agents import elsewhere
+    from tomville.apps.machines import calls, checking
+
+    machine, previous = calls.machine_named(ctx, name), ladder.of_machine(ctx, name)
+    outage = elsewhere.outage(elsewhere.link(ctx, name))
+    if not mode:
+        return _report(previous, previous, outage and f"As last heard; {outage}.") | {"machine": name}
+    callers.check_allowed(ctx, "owner", "change the mode")
+    if ladder.holds(mode, hides_dialog=False):
+        ladder.check_may_answer(ctx)
+    if elsewhere.is_cut_off(ctx, name):
+        raise Problem("no_link", f"The mode was not changed: {outage}.")
+    form = checking.record({"previous": checking.STATUS["mode"], "notice": checking.line(300)})
+    return _report(mode, **form(calls.call(ctx, machine, "mode", {"mode": mode}))) | {"machine": name}
+
+
+def _report(now: str, previous: str, notice: str) -> dict[str, Any]:
     return {
         "mode": now,
         "previous": previous,
         "rungs": [rung._asdict() | {"current": rung.name == now} for rung in ladder.RUNGS],
-        "notice": _still_held(ctx) if previous == "all" != now else "",
+        "notice": notice,
+        "machine": None,
+        "machines": [],
     }
 
 

@@ -75,7 +75,10 @@ def _hear_prompt(ctx: Context, agent: str, requests: list[Request], prompt: str)
             ledger.settle(ctx, request, "answered_in_terminal")
         elif request["kind"] == "question":
             senders = mailbox.senders_since(ctx, numbers, clock.stamp(request["opened"]))
-            if addresses.OWNER in senders:
+            visitors = (each for each in senders if "@" in each)
+            if addresses.OWNER in senders or any(
+                addresses.is_owner_elsewhere(ctx, each) for each in visitors
+            ):
                 ledger.settle(ctx, request, "answered", "by a message")
             elif ctx.lead in senders and agent != ctx.lead:
                 ledger.settle(ctx, request, "cancelled", f"{ctx.lead} has written to it since")

@@ -40,6 +40,7 @@ _SURFACES = {
     "telegram": " from Telegram",
     "web": " in the browser",
     "api": " through the API",
+    "link": " from another machine",
 }
 
 
@@ -49,6 +50,8 @@ def brief(request: Request) -> dict[str, Any]:
     return {
         key: request[key] for key in ("id", "agent", "kind", "tool", "state", "folder", "summary", "note")
     } | {
+        "machine": request.get("machine"),
+        "queued": queued_choice(request),
         "held": bool(request["held"]),
         "withheld": bool(request["withheld"]),
         "subagent": request["subagent_type"],
@@ -59,6 +62,25 @@ def brief(request: Request) -> dict[str, Any]:
         "outcome": outcome_of(request),
         "choices": [{"action": action, "label": label} for action, label in choices_of(request).items()],
     }
+
+
+def need_of(request: Request) -> dict[str, Any]:
+    """As an entry of Needs you."""
+    lead_in = {"plan": "Plan: ", "safety": "Safety block: "}.get(request["kind"], "")
+    queued = queued_choice(request)
+    return {
+        "kind": "request",
+        "agent": request["agent"],
+        "text": (f"({_label(request, queued)} is queued) " if queued else "") + lead_in + request["summary"],
+        "since": clock.stamp(request["opened"]),
+        "id": request["id"],
+        "held": bool(request["held"]),
+    } | ({"queued": queued} if queued else {})
+
+
+def queued_choice(request: Request) -> str | None:
+    """What the owner has chosen, and its machine has yet to confirm."""
+    return request["decision"]["choice"] if request.get("decision") else None
 
 
 def whole(ctx: Context, request: Request) -> dict[str, Any]:
@@ -74,17 +96,24 @@ def whole(ctx: Context, request: Request) -> dict[str, Any]:
 
 
 def asked_of(ctx: Context, request: Request) -> Asked | None:
-    given = vault.input_of(ctx.ville, request["id"])
-    # A settled request's record may have gone a moment ago. What can be allowed never comes from the store.
-    if not given and not (request["is_genuine"] and request["state"] == "pending"):
-        given = json.loads(
-            ctx.store.value("SELECT input FROM requests WHERE id = ?", request["id"]) or "null"
-        )
+    given = _input_of(ctx, request)
     if not isinstance(given, dict):
         return None
     return Asked(
         request["kind"], request["tool"], given, request["folder"], reason=request["blocked_because"]
     )
+
+
+def _input_of(ctx: Context, request: Request) -> object:
+    if "machine" in request:
+        from tomville.apps.requests import mirror
+
+        return mirror.input_of(ctx, request)
+    given = vault.input_of(ctx.ville, request["id"])
+    # A settled request's record may have gone a moment ago. What can be allowed never comes from the store.
+    if given or (request["is_genuine"] and request["state"] == "pending"):
+        return given
+    return json.loads(ctx.store.value("SELECT input FROM requests WHERE id = ?", request["id"]) or "null")
 
 
 def questions_of(request: Request, asked: Asked) -> list[dict[str, Any]]:
@@ -103,20 +132,55 @@ def choices_of(request: Request) -> dict[str, str]:
         or (ledger.has_dialog(request) and not request["held"])
     ):
         return {}
-    return _CHOICES[request["kind"]] | (
+    choices = _CHOICES[request["kind"]] | (
         {"handback": HAND_BACK} if request["held"] and request["withheld"] else {}
     )
+    if "machine" not in request:
+        return choices
+    if (queued := queued_choice(request)) == "deny" or not request["is_listed"]:
+        return {}
+    # A no can still overtake whatever else is queued.
+    left = ("deny",) if queued else choices if request["has_input"] else ("deny", "handback")
+    return {choice: label for choice, label in choices.items() if choice in left}
 
 
 def outcome_of(request: Request) -> str:
-    state = request["state"]
-    if state != "pending":
-        what = _OWN_OUTCOMES.get((request["kind"], state)) or _OUTCOMES.get(state, "Settled")
-        return (
-            what
-            + _SURFACES.get(request["surface"], "")
-            + (f": {request['note']}" if request["note"] else ".")
+    if "machine" in request:
+        return _far_outcome(request)
+    return _standing(request) if request["state"] == "pending" else _ending(request)
+
+
+def _far_outcome(request: Request) -> str:
+    machine, outage = request["machine"], request["outage"]
+    lost = request["lost_choice"] and _label(request, request["lost_choice"])
+    if request["state"] != "pending":
+        ending = _ending(request, "" if request["is_ours"] else f" on {machine}")
+        return f"Too late for your {lost}. {ending}" if lost else ending
+    if queued := queued_choice(request):
+        said = f"Your {_label(request, queued)} is queued, and counts once {machine} confirms it."
+    elif lost:
+        said = f"{machine} refused your {lost}: {request['refusal']}"
+    else:
+        said = (
+            _standing(request)
+            if request["is_listed"]
+            else f"It has ended on {machine}, which has yet to say how."
         )
+    return f"{said} {outage[0].upper()}{outage[1:]}." if outage else said
+
+
+def _label(request: Request, choice: str) -> str:
+    return f"“{_CHOICES[request['kind']].get(choice, HAND_BACK)}”"
+
+
+def _ending(request: Request, place: str = "") -> str:
+    state = request["state"]
+    what = _OWN_OUTCOMES.get((request["kind"], state)) or _OUTCOMES.get(state, "Settled")
+    note = f": {request['note']}" if request["note"] else "."
+    return what + _SURFACES.get(request["surface"], "") + place + note
+
+
+def _standing(request: Request) -> str:
     if not ledger.has_dialog(request):
         return "Waiting for you."
     if not request["held"]:

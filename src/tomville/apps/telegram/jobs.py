@@ -17,6 +17,8 @@ _NEWS = (
     switches.CHANGED,
     "request.opened",
     "request.settled",
+    "machine.needs",
+    "machine.state",
     "mode.changed",
     "message.sent",
     "email.draft",

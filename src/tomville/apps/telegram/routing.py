@@ -12,6 +12,11 @@ def recipient_of_plain_text(ctx: Context) -> str:
 
 def may_post(ctx: Context, name: str) -> bool:
     allowed = ctx.settings["telegram.from"]
+    if "@" in name:
+        from tomville.apps.agents import elsewhere
+
+        agent = elsewhere.agent(ctx, name)
+        return name in allowed or bool(agent and agent["role"] in allowed)
     if name not in callers.members(ctx):
         return name == ctx.owner
     # With no lead, any member may have to answer the owner.

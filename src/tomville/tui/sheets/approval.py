@@ -26,7 +26,8 @@ class ApprovalSheet(RequestSheet):
         return is_kept and self.reader.all_shown and self.hands.are_still
 
     def agreeing_buttons(self) -> list[Button]:
-        label = self.choices["allow"]
+        if not (label := self.choices.get("allow")):
+            return []
         # As wide in each state, so that the other buttons stay where they are.
         cells = max(len(label), len(_UNREAD))
         if self._confirming:
@@ -37,7 +38,7 @@ class ApprovalSheet(RequestSheet):
         return [Button("a", "A", label.ljust(cells), confirm, "working", on_tap=self._allow)]
 
     def remark(self) -> tuple[str, str]:
-        if self._confirming and self.choices:
+        if self._confirming and "allow" in self.choices:
             return f"{self.choices['allow']}? Enter confirms, and any other key does not.", "accent"
         return super().remark()
 

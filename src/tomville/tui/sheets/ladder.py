@@ -13,9 +13,12 @@ if TYPE_CHECKING:
 
 
 class LadderSheet(Sheet):
-    def __init__(self, reception: "Reception") -> None:
-        super().__init__(reception, "Mode", Reader([]))
-        self._show(reception.read("mode"))
+    def __init__(self, reception: "Reception", machine: str | None) -> None:
+        super().__init__(reception, f"Mode on {machine}" if machine else "Mode", Reader([]))
+        self._machine = machine
+        self._show(reception.read("mode", machine=machine))
+        # A machine's status follows a moment after its answer, and must not undo that meanwhile.
+        self._in_status = self._report["mode"]
 
     def aside(self) -> str:
         return f"now {self._report['mode']}"
@@ -26,11 +29,19 @@ class LadderSheet(Sheet):
         return "Choose by number or with a tap. It applies from the next request.", "dim"
 
     def buttons(self) -> list[Button]:
-        return [*self.reception.next_button(), self.close_button()]
+        places = [None, *(machine["name"] for machine in self.reception.status["machines"])]
+        after = places[(places.index(self._machine) + 1) % len(places)] if self._machine in places else None
+        turn = Button(
+            "tab", "Tab", f"On {after}" if after else "Here", partial(self.reception.open_ladder, after)
+        )
+        return [*[turn] * (after != self._machine), *self.reception.next_button(), self.close_button()]
 
     def follow(self, status: Record) -> None:
-        if status["mode"] != self._report["mode"] and not self.busy:
-            self._show(self.reception.read("mode"))
+        modes = {None: status["mode"]} | {each["name"]: each["mode"] for each in status["machines"]}
+        if (mode := modes.get(self._machine, self._in_status)) != self._in_status and not self.busy:
+            self._in_status = mode
+            if mode != self._report["mode"]:
+                self._show(self.reception.read("mode", machine=self._machine))
 
     def press(self, key: str, character: str | None) -> None:
         names = {str(number): rung["name"] for number, rung in enumerate(self._report["rungs"], 1)}
@@ -40,7 +51,7 @@ class LadderSheet(Sheet):
             super().press(key, character)
 
     def _choose(self, mode: str) -> None:
-        self.carry_out("mode", self._show, mode=mode)
+        self.carry_out("mode", self._show, mode=mode, machine=self._machine)
 
     def _show(self, report: Record) -> None:
         self._report = report

@@ -68,6 +68,8 @@ class QuestionSheet(RequestSheet):
         return self._pages[self._at]
 
     def agreeing_buttons(self) -> list[Button]:
+        if "answer" not in self.choices:
+            return []
         page, is_last = self._page, self._at == len(self._pages) - 1
         go_on = self._answer if is_last else partial(self._turn_to, self._at + 1)
         label = self.choices["answer"] if is_last else "Next question"
@@ -81,7 +83,7 @@ class QuestionSheet(RequestSheet):
 
     def remark(self) -> tuple[str, str]:
         page = self._page
-        if self.busy or not self.choices or self.field not in (None, page.typed):
+        if self.busy or "answer" not in self.choices or self.field not in (None, page.typed):
             return super().remark()
         if page.answer and page.answer != (self.field and self.field.text.strip()):
             return f"Your answer: {page.answer}", "accent"
@@ -90,7 +92,12 @@ class QuestionSheet(RequestSheet):
 
     def press(self, key: str, character: str | None) -> None:
         numbers = [str(at + 1) for at in range(len(self._page.labels))]
-        if key in numbers and self.choices and self.hands.have_paused and not (self.field or self.busy):
+        if (
+            key in numbers
+            and "answer" in self.choices
+            and self.hands.have_paused
+            and not (self.field or self.busy)
+        ):
             self._page.pick(numbers.index(key))
         else:
             super().press(key, character)

@@ -66,17 +66,19 @@ class Reception:
     def open_need(self, position: int) -> None:
         needs = self.status["needs_you"]
         if position < len(needs):
+            self._office.enter_room_of(needs[position]["agent"])
             self._open(lambda: self._sheet_for(needs[position]), needs[position])
         else:
             self._office.tell("Nothing needs you.")
 
-    def open_ladder(self) -> None:
-        self._open(lambda: LadderSheet(self))
+    def open_ladder(self, machine: str | None = None) -> None:
+        self._open(lambda: LadderSheet(self, machine))
 
     def open_prompt(self) -> None:
         office = self._office
-        team = list(office.world.team)
-        if to := next((name for name in (office.selected, office.world.lead, *team) if name in team), None):
+        team = [agent["name"] for agent in self.status["agents"]]
+        likeliest = (office.selected, office.world.lead, *office.world.team, *team)
+        if to := next((name for name in likeliest if name in team), None):
             self._open(lambda: PromptSheet(self, to, team))
         else:
             office.tell("There is no agent to write to. `tmv new` makes a team.")
@@ -158,7 +160,7 @@ class Reception:
     def _sheet_for(self, need: Record) -> Sheet:
         if need["kind"] == "request":
             request = self.read("request show", id=need["id"])
-            is_form = request["questions"] and request["choices"]
+            is_form = request["questions"] and (request["choices"] or request["queued"])
             return QuestionSheet(self, request) if is_form else ApprovalSheet(self, request)
         if need["kind"] == "message":
             sheet = MessageSheet(self, self.read("inbox", id=need["id"], peek=True)[0])

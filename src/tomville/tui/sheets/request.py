@@ -38,6 +38,10 @@ class RequestSheet(Sheet):
     def is_pending(self) -> bool:
         return bool(self.request["state"] == "pending")
 
+    @property
+    def _is_unheld(self) -> bool:
+        return self.is_pending and not (self.choices or self.request["queued"] or self.request["held"])
+
     def agreeing_buttons(self) -> list[Button]:
         """Those that allow or answer it."""
         return []
@@ -66,16 +70,18 @@ class RequestSheet(Sheet):
         elif self.is_pending:
             jump = partial(self.reception.open_pane, self.request["agent"])
             buttons.append(Button("o", "O", "Open its pane", jump, "wall" if choices else "accent"))
-        if self.is_pending and not choices:
-            buttons.append(Button("m", "M", "Mode", self.reception.open_ladder))
+        if self._is_unheld:
+            buttons.append(
+                Button("m", "M", "Mode", partial(self.reception.open_ladder, self.request["machine"]))
+            )
         return [*buttons, *self.reception.next_button(), self.close_button()]
 
     def remark(self) -> tuple[str, str]:
         if self.busy:
             return "Sending…", "dim"
-        if not self.is_pending:
+        if not self.is_pending or (self.request["queued"] and not self.field):
             return self.request["outcome"], "accent"
-        if not self.choices:
+        if self._is_unheld:
             return f"{self.request['outcome']} The mode decides what can be answered from here.", "dim"
         return "" if self.field else self.request["outcome"], "dim"
 
@@ -109,7 +115,8 @@ class RequestSheet(Sheet):
         self.hands.move()
 
     def follow(self, status: Record) -> None:
-        if self.is_pending and all(need.get("id") != self.request["id"] for need in status["needs_you"]):
+        has_left = all(need.get("id") != self.request["id"] for need in status["needs_you"])
+        if self.is_pending and (has_left or self.request["machine"]):
             self._read_state()
 
     def draw(self, within: Rect, look: Look) -> list[Stamp]:
@@ -123,7 +130,7 @@ class RequestSheet(Sheet):
         self.field, self.trouble = field, ""
 
     def decide(self, choice: str, **values: object) -> None:
-        self.carry_out(f"request {choice}", lambda _: self.close(), id=self.request["id"], **values)
+        self.carry_out(f"request {choice}", self._decided, id=self.request["id"], **values)
 
     def failed(self, message: str) -> None:
         with suppress(Problem):
@@ -131,10 +138,34 @@ class RequestSheet(Sheet):
         super().failed(message)
 
     def _read_state(self) -> None:
-        now = self.reception.read("request show", id=self.request["id"])
-        if now["state"] != "pending":
-            self.request = {**self.request, "state": now["state"], "outcome": now["outcome"], "choices": []}
+        try:
+            self._take_state(self.reception.read("request show", id=self.request["id"]))
+        except Problem as problem:
+            # Its machine has been removed.
+            if problem.code != "unknown_request":
+                raise
+            self._take_state(
+                {"state": "cancelled", "outcome": problem.message, "choices": [], "queued": None}
+            )
+
+    def _take_state(self, now: Record) -> None:
+        if any(now[key] != self.request[key] for key in ("outcome", "choices")):
+            # The buttons may have moved.
+            self.hands.move()
+        self.request = {
+            **self.request,
+            **{key: now[key] for key in ("state", "outcome", "choices", "queued")},
+        }
+        if not self.is_pending:
             self.tone, self.trouble = "dim", ""
+
+    def _decided(self, now: Record) -> None:
+        """It stays open on a decision that is only queued, which must not look done."""
+        if now["queued"]:
+            self.field = None
+            self._take_state(now)
+        else:
+            self.close()
 
     def _deny(self) -> None:
         self.decide("deny", reason=self._reason.text)

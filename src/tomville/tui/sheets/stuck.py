@@ -20,7 +20,9 @@ class StuckSheet(Sheet):
     def __init__(self, reception: "Reception", need: Record) -> None:
         agent, kind = need["agent"], need["kind"]
         text = f"{agent} is blocked: {need['text']}" if kind == "blocked" else f"{agent} {need['text']}"
-        super().__init__(reception, f"{agent} · {kind}", Reader([Paragraph(text)]))
+        super().__init__(
+            reception, agent if kind == "elsewhere" else f"{agent} · {kind}", Reader([Paragraph(text)])
+        )
         self._need = need
         self._is_over = False
 
