@@ -4,6 +4,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from tests.support.far_records import WrittenMachine
 from tests.support.waiting import PATIENCE_SECONDS, wait_for
 from tomville.actions.context import scratch
 from tomville.apps.requests import holding
@@ -47,6 +48,7 @@ class Ville:
         self.other = self.ctx.reopened()
         self._actors = {name: Actor(self.other, name, "codex") for name in [*names, "owner"]}
         self.threads, self.is_closing = ThreadPoolExecutor(8), threading.Event()
+        self._folder, self._machines = folder, []
 
     def __getitem__(self, name):
         return self._actors[name]
@@ -58,7 +60,14 @@ class Ville:
             self.other.store.update("agents", "name", name, kind="claude")
         return Hook(self, name, asked)
 
+    def machine(self, name, settings="", **statuses):
+        """Another one, linked. It takes what `ville_of` does."""
+        self._machines.append(WrittenMachine(self.other, self._folder / name, name, statuses, settings))
+        return self._machines[-1]
+
     def close(self):
+        for machine in self._machines:
+            machine.close()
         self.is_closing.set()
         self.threads.shutdown()
         self.ctx.close()

@@ -148,7 +148,7 @@ async def test_an_empty_office_offers_u_which_starts_the_team(ville_of, monkeypa
     ville = ville_of(boss=None)
 
     def start(ctx, action, **values):
-        assert (action, values) == ("up", {"name": None, "no_office": True})
+        assert (action, values) == ("up", {"name": None, "machine": None, "no_office": True})
         assert threading.current_thread() is not threading.main_thread()
         ville["boss"].arrive("working")
         return {"agents": [{"name": "ann", "state": "failed", "detail": "codex is not installed"}]}

@@ -63,8 +63,19 @@ def broken(text: str, room: int) -> tuple[str, str]:
 
 
 def cut_name(name: str, room: int) -> str:
-    """Keeps the end of an agent's name, since that is where `worker11` and `worker12` differ."""
+    """Keeps the end of an agent's name, since that is where `worker11` and `worker12` differ.
+
+    Of NAME@MACHINE, the machine gives way first.
+    """
+    agent, _, machine = name.partition("@")
+    if machine and len(name) > room >= 8:
+        agent = cut_name(agent, room - min(1 + len(machine), max(4, room // 3)))
+        return f"{agent}@{_cut_machine(machine, room - len(agent) - 1)}"
     return name if len(name) <= room or room < 4 else f"{name[: room - 3]}…{name[-2:]}"
+
+
+def _cut_machine(name: str, room: int) -> str:
+    return name if len(name) <= room else f"{name[: room - 2]}…{name[-1]}"
 
 
 def _is_accent(character: str) -> bool:

@@ -31,6 +31,13 @@ def entry(stamp: str, who: str, text: str, colour: str = "text", sign: Sign = ""
     )
 
 
+def said_of(machine: str, listed: Entry) -> Entry:
+    """No line from another machine may pass for one about this ville."""
+    if listed.who.partition("@")[2] == machine:
+        return listed
+    return listed._replace(who=f"@{machine}", text=f"@{machine} {listed.text}")
+
+
 def entry_for(event: Record) -> Entry | None:
     """None for what is too frequent to list, and for types that the office does not know."""
     time = event["time"]
@@ -86,4 +93,10 @@ def entry_for(event: Record) -> Entry | None:
             return entry(time, "", f"Calendar: {title}" + " (late)" * bool(event.get("late")), "accent")
         case {"type": "mode.changed", "mode": mode}:
             return entry(time, "", f"The mode is now {mode}", "dim")
+        case {"type": "machine.state", "machine": machine, "state": "linked"}:
+            return entry(time, f"@{machine}", "is linked", "working")
+        case {"type": "machine.state", "machine": machine, "state": "lost", "reason": reason}:
+            return entry(time, f"@{machine}", f"is lost: {reason}", "unknown")
+        case {"type": "machine.added" | "machine.removed" as kind, "machine": machine}:
+            return entry(time, f"@{machine}", f"was {kind.removeprefix('machine.')}", "dim")
     return None

@@ -6,19 +6,26 @@ from tomville.actions.context import Context
 from tomville.actions.perform import perform
 from tomville.base import clock
 from tomville.base.errors import Problem
-from tomville.base.text import one_line
-from tomville.staging.entries import Entry, entry, entry_for
+from tomville.staging.entries import Entry, entry, entry_for, said_of
+from tomville.staging.far_events import retold
 from tomville.staging.look import Record
+from tomville.staging.rooms import HERE, rooms_of
 from tomville.store import journal
-from tomville.world.pet import Board, Card, Member
+from tomville.world.pet import Board, Member
 
 _KEPT_ENTRIES = 60
 _KEPT_FINISHED = 12
-_LONGEST_TITLE = 80
 # Most events are tool calls and changes of status, which the panel does not list.
 _HISTORY = 400
 # More than this at once, as after a laptop's sleep, is old news: it is listed, but not acted out.
 _MOST_ACTED_OUT = 100
+# The clock, ages, and messages that have waited too long, change with no event to say so.
+_RECHECK_SECONDS = 30.0
+
+
+def seconds_to_recheck() -> float:
+    """Until a feed should be read though nothing has changed. It falls just after each full minute, too."""
+    return _RECHECK_SECONDS - clock.now() % _RECHECK_SECONDS + 0.05
 
 
 def _explains(request: Record, status: Record) -> bool:
@@ -31,8 +38,7 @@ class Feed:
     def __init__(self, ctx: Context) -> None:
         self._ctx = ctx
         self.entries: deque[Entry] = deque(maxlen=_KEPT_ENTRIES)
-        # Cards that were closed lately, newest first. The status has only the open ones.
-        self.finished: list[Record] = []
+        self._finished: dict[str, list[Record]] = {}
         self._told: set[str] = set()
         self._seq = 0
         self._previous: Record = {}
@@ -43,7 +49,7 @@ class Feed:
         return self._ctx.store.changed()
 
     def read(self) -> list[Record]:
-        """Renews `status`, and gives the new events that are worth acting out."""
+        """Renews `status` and `rooms`, and gives the new events that are worth acting out."""
         try:
             self._ctx.refresh_settings()
         except Problem as problem:
@@ -56,8 +62,10 @@ class Feed:
         self._seq = self.status["seq"]
         for event in events:
             self._note(event)
-        for error in self.status["errors"]:
-            self.tell_once(error)
+        self.rooms = rooms_of(self.status, self._finished)
+        for room in self.rooms.values():
+            for error in room.facts["errors"]:
+                self.tell_once(f"{room.label}: {error}" if room.machine else error)
         return events if behind <= _MOST_ACTED_OUT else []
 
     def tell_once(self, trouble: str) -> None:
@@ -67,46 +75,26 @@ class Feed:
             self.entries.append(entry(clock.stamp(), "", trouble, "unknown"))
 
     def team(self) -> list[Member]:
-        stages = {name: number for number, name in enumerate(self.status["stages"], 1)}
-        return [
-            Member(
-                agent["name"],
-                role=agent["role"],
-                present=agent["presence"] in ("starting", "running"),
-                status=agent["status"],
-                seconds=max(0, clock.now() - clock.seconds_of(agent["since"])) if agent["since"] else 0,
-                task=agent["task"],
-                tool=one_line(agent["tool"][:_LONGEST_TITLE]),
-                unread=agent["unread"],
-                helpers=agent["subagents"],
-                partner=agent["partner"],
-                stage=stages.get(agent["name"], 0),
-                branch=agent["branch"],
-            )
-            for agent in self.status["agents"]
-        ]
+        return self.rooms[HERE].team()
 
     def board(self) -> Board:
-        cards = tuple(
-            Card(
-                card["id"],
-                one_line(card["title"][:_LONGEST_TITLE]),
-                card["column"],
-                card["agent"],
-                card["rounds"],
-            )
-            for card in self.status["cards"]
-        )
-        return Board(cards, self.status["columns"]["done"])
+        return self.rooms[HERE].board()
+
+    @property
+    def finished(self) -> list[Record]:
+        return self.rooms[HERE].finished
 
     def _note(self, event: Record) -> None:
+        machine = HERE
+        if event["type"] == "machine.event":
+            machine, event = event["machine"], retold(event)
         if listed := entry_for(event):
             previous, self._previous = self._previous, event
             if _explains(event, previous):
                 self.entries.pop()
             if not _explains(previous, event):
-                self.entries.append(listed)
+                self.entries.append(said_of(machine, listed) if machine else listed)
         if event["type"] in ("task.moved", "task.taken"):
-            others = [card for card in self.finished if card["id"] != event["task"]]
+            others = [card for card in self._finished.get(machine, ()) if card["id"] != event["task"]]
             closed = [{**event, "id": event["task"]}] if event.get("column") == "done" else []
-            self.finished = [*closed, *others][:_KEPT_FINISHED]
+            self._finished[machine] = [*closed, *others][:_KEPT_FINISHED]

@@ -3,6 +3,7 @@
 from tomville.art.widths import cut, cut_name
 from tomville.base import clock
 from tomville.staging.look import Look
+from tomville.staging.rooms import plain
 from tomville.staging.stamps import BAR, Ink, Stamp, centred, shown
 from tomville.world.daylight import Phase, phase_at
 from tomville.world.geometry import Rect
@@ -15,7 +16,7 @@ def plates(world: World, look: Look) -> list[Stamp]:
     for name, desk in world.desks.items():
         member = world.team[name]
         if area := shown(desk.plate):
-            text = cut_name(name, area.width)
+            text = cut_name(plain(name), area.width)
             if member.role == "lead" and len(text) + 2 <= area.width:
                 text = f"★ {text}"
             if len(text) + 2 <= area.width:
@@ -25,8 +26,8 @@ def plates(world: World, look: Look) -> list[Stamp]:
                 ink = look.ink("dim", "panel")
             elif desk.is_cramped:
                 # So many bright plates would drown the one that matters.
-                plain = Ink(look.colour(name), look.theme["panel"], bold=True)
-                ink = look.chip(look.theme["blocked"], bold=True) if member.status == "blocked" else plain
+                quiet = Ink(look.colour(name), look.theme["panel"], bold=True)
+                ink = look.chip(look.theme["blocked"], bold=True) if member.status == "blocked" else quiet
             stamps.append(centred(area, text, ink, kind="plate"))
         if (area := shown(desk.caption)) and (caption := world.shape.caption(member)):
             # The end of a branch's name is what tells it from the others.

@@ -1,6 +1,8 @@
 """How things are drawn in this run: the theme, the pets' style, and each agent's pet and colour."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from tomville.art.frames import Sprite
@@ -34,7 +36,9 @@ class Look:
 
     def dress(self, agents: Sequence[Record]) -> None:
         self.wardrobe.refresh()
-        self._agents = {agent["name"]: (position, agent) for position, agent in enumerate(agents)}
+        # Counted for each machine, so that an agent has the colour that it has in its own ville's office.
+        places: defaultdict[str | None, Iterator[int]] = defaultdict(count)
+        self._agents = {agent["name"]: (next(places[agent.get("machine")]), agent) for agent in agents}
 
     def colour(self, name: str | None, otherwise: str = "text") -> str:
         if name not in self._agents:
@@ -42,13 +46,13 @@ class Look:
         position, agent = self._agents[name]
         return agent["color"] or self.theme.agent_colour(position)
 
-    def pet_sizes(self) -> tuple[PetSize, ...]:
+    def pet_sizes(self, names: Iterable[str] | None = None) -> tuple[PetSize, ...]:
         """Room for every pet as it is drawn, then for all but the largest, and so on down."""
-        sizes = {_size(self._sprite(name)) for name in self._agents}
+        sizes = {_size(self._sprite(name)) for name in (self._agents if names is None else names)}
         ranked = sorted(sizes, key=lambda size: size.columns * size.rows)
-        return tuple(
-            PetSize(*map(max, SMALL_PET, *ranked[:count])) for count in range(len(ranked), 0, -1)
-        ) or (SMALL_PET,)
+        return tuple(PetSize(*map(max, SMALL_PET, *ranked[:kept])) for kept in range(len(ranked), 0, -1)) or (
+            SMALL_PET,
+        )
 
     def sprites(self, name: str, room: PetSize) -> Iterator[Sprite]:
         """The forms of the agent's pet that fit, from the largest down to its face alone."""

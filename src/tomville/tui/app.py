@@ -21,9 +21,10 @@ from tomville.actions.perform import perform
 from tomville.art.font_check import emoji_are_known_to_fit
 from tomville.base.errors import Problem
 from tomville.staging.look import Record
+from tomville.staging.lookout import looking_out
+from tomville.staging.rooms import HERE
 from tomville.tui.eye import Eye
 from tomville.tui.keys import KEYS
-from tomville.tui.lookout import looking_out
 from tomville.tui.office import Office
 from tomville.tui.slow_actions import SlowActions
 from tomville.tui.view import CanvasView
@@ -190,8 +191,23 @@ class OfficeApp(App[str]):
         else:
             self._tell("Select an agent first: press Tab, or tap one.")
 
-    def action_start_team(self) -> None:
-        self._start(None)
+    def action_enter_room(self, machine: str) -> None:
+        self.office.enter(machine)
+        self._show()
+
+    def action_walk(self, step: int) -> None:
+        self.office.walk(step)
+        self._show()
+
+    def action_zoom(self) -> None:
+        self.office.zoom()
+        self._show()
+
+    def action_start_team(self, machine: str | None = None) -> None:
+        """That of the room that the owner is in, unless a sign in another was tapped."""
+        if machine is not None:
+            self.office.enter(machine)
+        self._start(None, self.office.floor.current)
 
     def _calibrate(self) -> None:
         if self.office.choices["style"] == "emoji" and not (self._is_calibrated or emoji_are_known_to_fit()):
@@ -202,22 +218,29 @@ class OfficeApp(App[str]):
         if not self._slow_actions.is_under_way("open"):
             self._slow_actions.start("open", self._opened, self._tell, name=name)
 
-    def _start(self, name: str | None) -> None:
+    def _start(self, name: str | None, machine: str = HERE) -> None:
         if self.is_starting_agents:
             self.office.tell("Agents are still starting. Try again when they have.", _STARTING_SECONDS)
         else:
-            self.office.tell(f"Starting {name or 'the team'}…", _STARTING_SECONDS)
-            self._slow_actions.start("up", self._started, self._start_ended, name=name, no_office=True)
+            where = f" on {machine}" if machine else ""
+            self.office.tell(f"Starting {name or 'the team'}{where}…", _STARTING_SECONDS)
+            self._slow_actions.start(
+                "up", self._started, self._start_ended, name=name, machine=machine or None, no_office=True
+            )
         self._show()
 
     def _opened(self, jump: Record) -> None:
-        """Outside tmux the office steps aside for it, and comes back when the owner detaches."""
-        attach = jump["attach"]
-        if attach and "TMUX" not in os.environ:
+        """Outside tmux, or for ssh, the office steps aside, and comes back when the owner detaches."""
+        attach, is_far = jump["attach"], "@" in jump["agent"]
+        if attach and (is_far or "TMUX" not in os.environ):
             with suppress(SuspendNotSupported), self.suspend():
                 if subprocess.run(attach, check=False).returncode == 0:
                     attach = None
-        self._tell(f"To see it: {shlex.join(attach)}" if attach else "")
+        if attach and is_far:
+            # What ssh said has gone with the screen that it wrote on.
+            self._tell(f"ssh ended on an error. `tmv open {jump['agent']}` shows it.")
+        else:
+            self._tell(f"To see it: {shlex.join(attach)}" if attach else "")
 
     def _started(self, report: Record) -> None:
         unsettled = [agent for agent in report["agents"] if agent["state"] in ("failed", "waiting")]

@@ -1,5 +1,7 @@
 """Shares the screen out between the room and the panels."""
 
+import math
+from itertools import pairwise
 from typing import NamedTuple
 
 from tomville.staging.stamps import BAR
@@ -9,20 +11,23 @@ from tomville.world.plan import SMALLEST_ROOM
 _NARROWEST_LANDSCAPE = 72
 _NARROWEST_PANEL = 24
 _FEWEST_PANEL_ROWS = 5
+_SMALLEST_SHARED_ROOM = 48, 20
+_CELLS_FOR_A_ROOM, _CELLS_FOR_AN_AGENT = 900, 35
+# Columns to rows.
+_BEST_PROPORTION = 2.4
 
 
 class Arrangement(NamedTuple):
-    # None on a screen too small for it. It always starts at the left edge, just under the title.
+    # None on a screen too small for it. It always starts at the left edge, just under the strip.
     room: Rect | None
     sidebar: Rect
-
-    @property
-    def tiles(self) -> tuple[int, int]:
-        return (self.room.width // 2, self.room.height) if self.room else SMALLEST_ROOM
+    # With no other machine, it has no rows.
+    strip: Rect
 
 
-def arrange(width: int, height: int, layout: str) -> Arrangement:
-    body = Rect(0, BAR, width, max(0, height - 2 * BAR))
+def arrange(width: int, height: int, layout: str, strip_rows: int = 0) -> Arrangement:
+    strip = Rect(0, BAR, width, strip_rows)
+    body = Rect(0, strip.bottom, width, max(0, height - BAR - strip.bottom))
     # A cell is about twice as high as it is wide.
     looks_wide = width >= _NARROWEST_LANDSCAPE and width >= 2.2 * height
     if layout == "landscape" or (layout == "auto" and looks_wide):
@@ -30,12 +35,38 @@ def arrange(width: int, height: int, layout: str) -> Arrangement:
         sidebar = body._replace(x=room.right, width=width - room.width)
     else:
         room = Rect(
-            0, BAR, width // 2 * 2, body.height - min(16, max(_FEWEST_PANEL_ROWS, body.height * 3 // 10))
+            0, body.y, width // 2 * 2, body.height - min(16, max(_FEWEST_PANEL_ROWS, body.height * 3 // 10))
         )
         sidebar = body._replace(y=room.bottom, height=body.height - room.height)
     if room.width < 2 * SMALLEST_ROOM[0] or room.height < SMALLEST_ROOM[1]:
-        return Arrangement(None, body)
-    return Arrangement(room, sidebar)
+        return Arrangement(None, body, strip)
+    return Arrangement(room, sidebar, strip)
+
+
+def side_by_side(area: Rect, teams: list[int]) -> list[Rect]:
+    """A place for each team's room, under a row for its name. None at all unless each fits well."""
+    count, wanted = len(teams), _CELLS_FOR_A_ROOM + _CELLS_FOR_AN_AGENT * max(teams)
+    grids = [_grid(area, count, rows) for rows in range(1, count + 1)] if count > 1 else []
+
+    def fits(place: Rect) -> bool:
+        columns, rows = _SMALLEST_SHARED_ROOM
+        return place.width >= columns and place.height >= rows and place.width * place.height >= wanted
+
+    def oddness(grid: list[Rect]) -> float:
+        return max(abs(math.log(place.width / place.height / _BEST_PROPORTION)) for place in grid)
+
+    return min((grid for grid in grids if all(map(fits, grid))), key=oddness, default=[])
+
+
+def _grid(area: Rect, count: int, rows: int) -> list[Rect]:
+    """Each row is filled, and the first ones take those left over. Two cells part neighbours."""
+    places = []
+    for row in range(rows):
+        abreast = (count + rows - 1 - row) // rows
+        top, bottom = (area.y + area.height * each // rows for each in (row, row + 1))
+        edges = [area.x + (area.width + 2) // 2 * at // abreast * 2 for at in range(abreast + 1)]
+        places += [Rect(left, top + 1, right - left - 2, bottom - top - 1) for left, right in pairwise(edges)]
+    return places
 
 
 def share_out(sidebar: Rect, wanted_rows: list[int]) -> list[Rect]:

@@ -1,8 +1,9 @@
-"""What is laid over the office: the help, a notice, and the sign on an empty one."""
+"""What is laid over the office: the help, a notice, and the sign on a room that is empty or cut off."""
 
 from tomville.art.widths import cut, padded, width
 from tomville.base.text import one_line
 from tomville.staging.look import Look
+from tomville.staging.rooms import Room
 from tomville.staging.stamps import Stamp
 from tomville.tui.canvas import box, fill
 from tomville.tui.keys import Key
@@ -11,6 +12,7 @@ from tomville.tui.targets import Target
 from tomville.world.geometry import Rect
 
 _LONGEST_NOTICE = 600
+_MOST_ROWS_OF_DETAIL = 2
 _HELP_COLUMN = 42
 _WIDE_ENOUGH_FOR_TWO = 76
 _HABITS = (
@@ -48,26 +50,44 @@ def help_sheet(within: Rect, keys: list[Key], look: Look) -> tuple[list[Stamp], 
     return stamps, [*taps, Target(within, "toggle_help")]
 
 
-def empty_office(within: Rect, look: Look) -> tuple[list[Stamp], list[Target]]:
+def empty_office(within: Rect, room: Room, look: Look, *, has_key: bool) -> tuple[list[Stamp], list[Target]]:
+    """The key starts the team of the room that the owner is in."""
     text = look.ink("text")
-    press = [
-        ("Press ", text),
-        (" U ", look.chip(look.theme["accent"], bold=True)),
-        (" to start the team.", text),
+    press = (
+        [("Press ", text), (" U ", look.chip(look.theme["accent"], bold=True))]
+        if has_key
+        else [("Tap here", text)]
+    )
+    rows = [Row([]), Row([*press, (" to start the team.", text)]), Row([])]
+    area, stamps = _framed(within, "Nobody is in", rows, look, share=0.5)
+    return stamps, [
+        Target(area, f"start_team({room.machine!r})" if room.machine or not has_key else "start_team")
     ]
-    area, stamps = _framed(within, "Nobody is in", [Row([]), Row(press), Row([])], look, share=0.5)
-    return stamps, [Target(area, "start_team")]
+
+
+def outage(within: Rect, room: Room, look: Look) -> tuple[list[Stamp], list[Target]]:
+    news, details = room.outage()
+    rows = [Row([(text, look.ink("unknown", bold=True))]) for text in _lines(news, within)]
+    rows += [
+        Row([(text, look.ink("dim"))]) for text in _lines(details, within)[:_MOST_ROWS_OF_DETAIL] if text
+    ]
+    return _framed(within, "", rows, look, share=1)[1], []
 
 
 def notice(within: Rect, text: str, look: Look) -> tuple[list[Stamp], list[Target]]:
+    rows = [Row([(text, look.ink("text"))]) for text in _lines(text, within)]
+    area, stamps = _framed(within, "", rows, look, share=1)
+    return stamps, [Target(area, "dismiss_all")]
+
+
+def _lines(text: str, within: Rect) -> list[str]:
     room = max(1, min(72, within.width - 6))
     lines = [""]
     for word in one_line(text, _LONGEST_NOTICE).split():
         if lines[-1] and width(f"{lines[-1]} {word}") > room:
             lines.append("")
         lines[-1] = f"{lines[-1]} {cut(word, room)}".lstrip()
-    area, stamps = _framed(within, "", [Row([(text, look.ink("text"))]) for text in lines], look, share=1)
-    return stamps, [Target(area, "dismiss_all")]
+    return lines
 
 
 def _framed(

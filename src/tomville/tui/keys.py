@@ -14,7 +14,7 @@ class Key(NamedTuple):
     word: str = ""
     # In a narrow bar, the higher this is, the sooner it gives way. Those with 0 always stay.
     minor: int = 0
-    # The app, or the board's source, that a ville must have for the key to be offered.
+    # What the office must have, such as an app or a source of the board, for the key to be offered.
     app: str = ""
     # For a key that opens a page, its class. See `Reception.open_page`.
     maker: str = ""
@@ -37,6 +37,9 @@ KEYS = (
     Key("tab,down", "Tab", "select(1)", "Select the next agent, or tap one", "next", minor=4),
     Key("shift+tab,up", "⇧Tab", "select(-1)", "Select the one before"),
     Key("enter", "Enter", "open_pane", "Jump to the selected agent's pane", "open", minor=4),
+    Key("r,R,right", "R", "walk(1)", "Go to the next machine's room", "room", app="machines"),
+    Key("left", "←", "walk(-1)", "Go to the room before", app="machines"),
+    Key("z,Z", "Z", "zoom", "This room alone, or all of them", "zoom", 2, "space for all"),
     Key("u,U", "U", "start_team", "Start the agents that are stopped", "start"),
     Key("f,F", "F", "cycle('fps')", "Next frame rate", "{fps} fps", minor=2),
     Key("s,S", "S", "cycle('style')", "Next style of pets", "{style}", minor=2),

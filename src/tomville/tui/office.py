@@ -1,37 +1,35 @@
 """The office as a picture: the ville, the viewer's choices and time go in, and a canvas comes out."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from tomville.actions.context import Context
 from tomville.art.sprites import STYLES, Wardrobe
 from tomville.art.themes import fault_of, theme_names, theme_or_default
-from tomville.base import clock
 from tomville.base.errors import Problem
 from tomville.base.paths import config_dir
 from tomville.hosts.visibility import Visibility
 from tomville.staging import fittings
-from tomville.staging.board import board
-from tomville.staging.feed import Feed
-from tomville.staging.look import Look
-from tomville.staging.space import Space, covered_by
-from tomville.staging.stage import Stage, stage
+from tomville.staging.feed import Feed, seconds_to_recheck
+from tomville.staging.look import Look, Record
+from tomville.staging.rooms import machine_of
+from tomville.staging.stage import Stage
 from tomville.staging.stamps import BAR
 from tomville.tui import dialogs
 from tomville.tui.arrangement import arrange
 from tomville.tui.bars import key_bar, title_bar
 from tomville.tui.canvas import Canvas, Span, fill
-from tomville.tui.desks import workstations
 from tomville.tui.events_panel import EventsPanel
+from tomville.tui.floor import Floor
 from tomville.tui.keys import Key, keys_for
-from tomville.tui.machinery import machinery, tracks
 from tomville.tui.needs_panel import NeedsPanel
-from tomville.tui.room import room
+from tomville.tui.room_view import RoomView
 from tomville.tui.sidebar import Panel, sidebar
-from tomville.tui.targets import Target, targets
-from tomville.tui.team_panel import TeamPanel
+from tomville.tui.strip import heading, strip, strip_rows
+from tomville.tui.targets import Target
+from tomville.tui.team_panel import TeamPanel, state_of
 from tomville.world.geometry import Rect
-from tomville.world.scene import scene, seconds_unchanged
-from tomville.world.shapes import shape_named
 from tomville.world.world import World
 
 if TYPE_CHECKING:
@@ -44,8 +42,6 @@ _ROOM_FOR_A_SHEET = 84
 
 # A dialog keeps time, however still the picture is.
 _SHEET_TICK_SECONDS = 0.1
-# The clock, ages, and messages that have waited too long, change with no event to say so.
-_RECHECK_SECONDS = 30.0
 _RETRY_SECONDS = 2.0
 _LAYERS = ("fittings", "stage", "panels", "dialogs", "sheet")
 
@@ -72,39 +68,48 @@ class Office:
         self._visibility: Visibility = "seen"
         self._is_stale = False
         self._layout = settings["layout"]
-        self.stage = Stage([], [], [], [], [])
         self._screen = Rect(0, 0, width, height)
-        self._parts = arrange(width, height, self._layout)
-        self._shape = ""
-        self._move_in()
-        self._next_check = _seconds_to_recheck()
+        self.floor = Floor(ctx)
+        self._furnish()
+        self._next_check = seconds_to_recheck()
         self._next_frame = 0.0
         self._rebuild()
 
     @property
+    def world(self) -> World:
+        """That of the room that the owner is in, as is `stage`."""
+        return self.floor.view.world
+
+    @property
+    def stage(self) -> Stage:
+        return self.floor.view.stage
+
+    @property
     def keys(self) -> list[Key]:
-        return keys_for([*self.feed.status["apps"], self.feed.status["board"]])
+        status = self.feed.status
+        rooms = ["machines"] * bool(status["machines"]) + ["space for all"] * self.floor.can_show_all
+        return keys_for([*status["apps"], status["board"], *rooms])
 
     @property
     def is_at_rest(self) -> bool:
         """Whether the picture would stay much the same if it were not drawn."""
-        return self.world.all_asleep and not self._is_stale
+        return all(view.is_at_rest for view in self.floor.views.values()) and not self._is_stale
 
     def be_seen(self, visibility: Visibility) -> None:
         """A hidden office goes on following the ville, and draws nothing until it is seen again."""
         if visibility != self._visibility:
             self._visibility = visibility
-            self._next_frame = self.world.now
+            self._next_frame = self.floor.now
             if self._is_stale:
                 self._rebuild()
 
     def tick(self, seconds: float) -> None:
         """Lets time pass, follows the ville, and draws if the picture can have changed."""
-        self.world.advance(seconds)
-        now = self.world.now
+        has_post = self.floor.advance(seconds)
+        now = self.floor.now
         try:
             if self.feed.changed() or now >= self._next_check:
-                self._next_check = now + _seconds_to_recheck()
+                self._next_check = now + seconds_to_recheck()
                 self._follow()
         except Problem as problem:
             self._next_check = now + _RETRY_SECONDS
@@ -113,26 +118,25 @@ class Office:
             self.tell("")
         if self.sheet and self.sheet.tick(seconds):
             self.draw_sheet()
-        if now >= self._next_frame:
+        if has_post or now >= self._next_frame:
             self._draw_stage()
 
     def recheck(self) -> None:
         """After a change that makes no event, such as a setting's."""
-        self._next_check = self.world.now
+        self._next_check = self.floor.now
 
     def changes(self) -> list[Span]:
         return self.canvas.settle()
 
     def seconds_to_next_tick(self) -> float:
         """Unless the ville changes first."""
-        to_frame = max(0.001, self._next_frame - self.world.now)
+        to_frame = max(0.001, self._next_frame - self.floor.now)
         return min(to_frame, _SHEET_TICK_SECONDS) if self.sheet else to_frame
 
     def resize(self, width: int, height: int) -> None:
         if (width, height) != (self._screen.width, self._screen.height):
             self._screen = Rect(0, 0, width, height)
-            self._parts = arrange(width, height, self._layout)
-            self.world.resize(self._parts.tiles)
+            self._furnish()
             self._rebuild()
 
     def cycle(self, setting: str) -> None:
@@ -140,22 +144,45 @@ class Office:
         values, current = known[setting], self.choices[setting]
         self.choices[setting] = values[(values.index(current) + 1) % len(values) if current in values else 0]
         self.look.style, self.look.theme = self.choices["style"], theme_or_default(self.choices["theme"])
-        self.world.resize(self._parts.tiles, self.look.pet_sizes())
+        self._furnish()
         self._rebuild()
 
     def select(self, name: str) -> None:
-        self.selected = name if name in self.world.team else ""
-        self._draw_all()
+        """An agent on another machine is shown in its room."""
+        self.selected = self._if_known(name)
+        self.enter(machine_of(name, self.feed.rooms) if self.selected else self.floor.current)
 
     def select_next(self, step: int) -> None:
-        """From nobody, it goes first to an agent that is blocked."""
-        team = self.world.team
-        names = list(team)
-        if self.selected in team:
+        """From nobody, it goes first to an agent that is blocked, in this room if there is one."""
+        everyone, own = self.feed.status["agents"], self.floor.view.room.agents
+        names = [agent["name"] for agent in everyone]
+        if self.selected in names:
             self.select(names[(names.index(self.selected) + step) % len(names)])
         elif names:
-            blocked = (name for name in names if team[name].present and team[name].status == "blocked")
-            self.select(next(blocked, names[0 if step > 0 else -1]))
+            blocked = (agent for agent in (*own, *everyone) if state_of(agent) == "blocked")
+            self.select(next(blocked, (own or everyone)[0 if step > 0 else -1])["name"])
+
+    def enter(self, machine: str) -> None:
+        """Goes to that machine's room. Whoever is selected in another no longer is."""
+        if machine_of(self.selected, self.feed.rooms) != machine:
+            self.selected = ""
+        if machine == self.floor.current:
+            self._draw_all()
+        else:
+            self.floor.current = machine
+            self._renew()
+
+    def enter_room_of(self, address: str) -> None:
+        self.enter(machine_of(address, self.feed.rooms))
+
+    def walk(self, step: int) -> None:
+        machines = list(self.feed.rooms)
+        self.enter(machines[(machines.index(self.floor.current) + step) % len(machines)])
+
+    def zoom(self) -> None:
+        """Between all rooms side by side, and the one that the owner is in."""
+        self.floor.is_zoomed ^= self.floor.can_show_all
+        self._renew()
 
     def show_help(self, shown: bool) -> None:
         self.help_shown = shown
@@ -176,44 +203,47 @@ class Office:
 
     def tell(self, text: str, seconds: float = _NOTICE_SECONDS) -> None:
         """Shows a notice for a while. An empty one takes the last away."""
-        self._notice, self._notice_ends = text, self.world.now + seconds + len(text) / 40
+        self._notice, self._notice_ends = text, self.floor.now + seconds + len(text) / 40
         self._draw_all()
 
     def target_at(self, x: int, y: int) -> Target | None:
-        in_room = targets(self.world, self.stage.pets, self.keys) if self._parts.room else []
-        return next((target for target in self._targets + in_room if target.area.holds(x, y)), None)
+        if target := next((target for target in self._targets if target.area.holds(x, y)), None):
+            return target
+        for view in self._shown:
+            if target := view.target_at(x, y, self.keys):
+                return target
+            if view.area and view.area.grown(0, 1).holds(x, y) and view is not self.floor.view:
+                return Target(view.area, f"enter_room({view.room.machine!r})")
+        return None
+
+    @property
+    def _shown(self) -> list[RoomView]:
+        return list(self.floor.views.values()) if self._parts.room else []
 
     @property
     def _body(self) -> Rect:
         return Rect(0, BAR, self._screen.width, self._screen.height - 2 * BAR)
 
-    def _move_in(self) -> None:
-        settings, feed = self._ctx.settings, self.feed
-        now = self.world.now if self._shape else 0
-        self._shape = feed.status["shape"]
-        self.look.dress(feed.status["agents"])
-        self.world: World = World(
-            shape_named(self._shape),
-            self._parts.tiles,
-            feed.team(),
-            feed.board(),
-            sleep_after=settings["idle_sleep_seconds"],
-            still=settings["still"],
-            pet_sizes=self.look.pet_sizes(),
-            now=now,
-        )
+    def _if_known(self, name: str) -> str:
+        return name if any(agent["name"] == name for agent in self.feed.status["agents"]) else ""
+
+    def _furnish(self, events: Sequence[Record] = ()) -> None:
+        rooms, (_, _, width, height) = self.feed.rooms, self._screen
+        self._parts = arrange(width, height, self._layout, strip_rows(len(rooms), width, height))
+        self.look.dress(self.feed.status["agents"])
+        self.floor.follow(rooms, self._parts.room, self.look, events)
 
     def _follow(self) -> None:
-        plan, events = self.world.plan, self.feed.read()
-        if self.feed.status["shape"] != self._shape:
-            self._move_in()
-        self.look.dress(self.feed.status["agents"])
-        self.world.update(self.feed.team(), self.feed.board(), self.look.pet_sizes())
-        for event in events:
-            self.world.hear(event)
+        events = self.feed.read()
+        self.selected = self._if_known(self.selected)
         if self.sheet:
             self.sheet.follow(self.feed.status)
-        if self.world.plan is plan and self._phase == fittings.phase_now():
+        self._renew(events)
+
+    def _renew(self, events: Sequence[Record] = ()) -> None:
+        before = self.floor.looks()
+        self._furnish(events)
+        if self.floor.looks() == before and self._phase == fittings.phase_now():
             self._draw_all()
         else:
             self._rebuild()
@@ -225,8 +255,8 @@ class Office:
         screen, theme = self._screen, self.look.theme
         backdrop = fill(screen, theme["bar"]) + fill(self._body, theme["panel"])
         self._phase = fittings.phase_now()
-        if self._parts.room:
-            backdrop += room(self.world.plan, self.look, self._phase)
+        for view in self._shown:
+            backdrop += view.backdrop(self.look, self._phase)
         self.canvas = Canvas(screen.width, screen.height, backdrop, _LAYERS)
         self._draw_all()
 
@@ -234,14 +264,8 @@ class Office:
         if self._visibility == "hidden":
             self._is_stale = True
             return
-        status, look = self.feed.status, self.look
-        if self._parts.room:
-            world, plan = self.world, self.world.plan
-            self.names = fittings.plates(world, look) + fittings.signs(plan, look)
-            self._space = Space(self._parts.room, map(covered_by, self.names))
-            cards = board(plan, [*status["cards"], *self.feed.finished], status["columns"], look)
-            hung = fittings.wall_clock(plan, look) + cards
-            self.canvas.draw("fittings", tracks(world, look) + self.names + hung)
+        look = self.look
+        self.canvas.draw("fittings", [stamp for view in self._shown for stamp in view.fittings(look)])
         self._draw_stage()
         for complaint in look.wardrobe.complaints:
             self.feed.tell_once(complaint)
@@ -254,21 +278,21 @@ class Office:
         if self._visibility == "hidden" or (self.sheet and self.sheet.is_page):
             self._next_frame = self._next_check
             return
-        if self._parts.room:
-            world, now, look = self.world, scene(self.world), self.look
-            self.stage = stage(world, now, self._space, self.selected, look)
-            things = machinery(world.plan, now, look) + workstations(world, now, look)
-            self.canvas.draw("stage", things + self.stage.stamps())
+        frames = (view.frame(self.selected, self.look) for view in self._shown)
+        self.canvas.draw("stage", chain.from_iterable(frames))
         fps = self.choices["fps"] if self._visibility == "seen" else min(self.choices["fps"], _UNSEEN_FPS)
-        self._next_frame = self.world.now + max(seconds_unchanged(self.world), 1 / fps)
+        unchanged = min(
+            seconds_to_recheck(), *(view.seconds_unchanged() for view in self.floor.views.values())
+        )
+        self._next_frame = self.floor.now + max(unchanged, 1 / fps)
         if self._visibility == "unattended":
             self._next_frame = self._next_check
 
     def _draw_panels(self) -> None:
         status, look, screen = self.feed.status, self.look, self._screen
-        team = TeamPanel(status, self.selected, look, self._parts.sidebar)
+        team = TeamPanel(self.feed.rooms, self.floor.current, self.selected, look, self._parts.sidebar)
         panels: list[Panel] = [team, EventsPanel(self.feed.entries, look)]
-        all_in = all(member.present for member in self.world.team.values())
+        all_in = self.floor.view.room.is_cut_off or all(each.present for each in self.world.team.values())
         keys = [key for key in self.keys if not (all_in and key.action == "start_team")]
         if status["needs_you"]:
             panels.insert(0, NeedsPanel(status["needs_you"], look))
@@ -276,6 +300,14 @@ class Office:
             sidebar(self._parts.sidebar, panels, look),
             title_bar(screen.width, status, look),
         ]
+        if status["machines"]:
+            parts.append(strip(self._parts.strip, list(self.feed.rooms.values()), self.floor.current, look))
+        if len(self._shown) > 1:
+            parts += [
+                (heading(view.area, view.room, look, is_current=view is self.floor.view), [])
+                for view in self._shown
+                if view.area
+            ]
         # A dialog has keys of its own.
         if not self.sheet:
             bar = screen._replace(y=screen.bottom - BAR, height=BAR)
@@ -286,19 +318,20 @@ class Office:
     def _draw_dialogs(self) -> None:
         over_room = self._parts.room or self._body
         parts = []
-        if not any(member.present for member in self.world.team.values()):
-            parts.append(dialogs.empty_office(over_room, self.look))
+        for view in self.floor.views.values():
+            if view.room.is_cut_off:
+                parts.append(dialogs.outage(view.area or over_room, view.room, self.look))
+            elif not any(member.present for member in view.world.team.values()):
+                is_current = view is self.floor.view
+                parts.append(
+                    dialogs.empty_office(view.area or over_room, view.room, self.look, has_key=is_current)
+                )
         if self._notice:
             parts.append(dialogs.notice(over_room, self._notice, self.look))
         if self.help_shown:
             parts.append(dialogs.help_sheet(self._body, self.keys, self.look))
         self.canvas.draw("dialogs", [stamp for stamps, _ in parts for stamp in stamps])
         self._targets += [target for _, found in reversed(parts) for target in found]
-
-
-def _seconds_to_recheck() -> float:
-    """It falls just after each full minute, too."""
-    return _RECHECK_SECONDS - clock.now() % _RECHECK_SECONDS + 0.05
 
 
 def _sound_themes() -> list[str]:

@@ -1,9 +1,12 @@
 """The Team panel: every agent, its status in words, and what it is on."""
 
+from collections.abc import Mapping
+
 from tomville.art.widths import cut_name
 from tomville.base import clock
 from tomville.base.text import counted, one_line
 from tomville.staging.look import Look, Record
+from tomville.staging.rooms import HERE, Room
 from tomville.staging.stamps import Ink
 from tomville.tui.sidebar import Row
 from tomville.world.geometry import Rect
@@ -22,6 +25,7 @@ STATES = {
 }
 _STATE_CELLS = 10
 _AGE_CELLS = 4
+_NAME_CELLS, _MACHINE_CELLS = 18, 8
 _WIDE = 32
 # Two, and one that parts it from the next.
 _ROWS_WITH_A_FACE = 3
@@ -35,9 +39,12 @@ def state_of(agent: Record) -> str:
 
 
 class TeamPanel:
-    def __init__(self, status: Record, selected: str, look: Look, sidebar: Rect) -> None:
-        self._agents = status["agents"]
-        self._titles = {card["id"]: card["title"] for card in status["cards"]}
+    def __init__(
+        self, rooms: Mapping[str, Room], current: str, selected: str, look: Look, sidebar: Rect
+    ) -> None:
+        """`current` is the machine whose room the owner is in."""
+        self._rooms, self._current = rooms, current
+        self._agents = [agent for room in rooms.values() for agent in room.agents]
         self._selected = selected
         self._look = look
         self._has_faces = (
@@ -58,9 +65,7 @@ class TeamPanel:
 
     def rows(self, columns: int, room: int) -> list[Row]:
         agents = self._agents
-        # When rows are short, they go first to the selected agent and to those who need the owner.
-        urgent = sorted(agents, key=lambda agent: (agent["name"] != self._selected, not _needs_owner(agent)))
-        names = [agent["name"] for agent in urgent]
+        names = [agent["name"] for agent in sorted(agents, key=self._claim_to_a_row)]
         hidden = names[max(0, room - 1) :] if len(names) > room else []
         detailed = names if room >= 2 * len(names) else names[: max(0, room - len(names) - 1)]
         has_faces = self._has_faces and room >= self.wanted_rows()
@@ -78,25 +83,47 @@ class TeamPanel:
             rows.append(Row([(f"    +{len(hidden)} more (Tab)", self._look.ink("dim"))], hidden[0]))
         return rows[:room]
 
+    def _claim_to_a_row(self, agent: Record) -> tuple[float, ...]:
+        """When rows are short: the selected agent, those who need the owner, the room's own, then news."""
+        room = self._room_of(agent)
+        is_elsewhere = room.machine != self._current
+        is_news = is_elsewhere and agent["since"] and not room.is_cut_off
+        changed = clock.seconds_of(agent["since"]) if is_news else 0
+        return agent["name"] != self._selected, not _needs_owner(agent), is_elsewhere, -changed
+
+    def _room_of(self, agent: Record) -> Room:
+        return self._rooms[agent["machine"] or HERE]
+
     def _headline(self, agent: Record, columns: int) -> list[tuple[str, Ink]]:
         look, name = self._look, agent["name"]
         word, colour = STATES[state_of(agent)]
-        shows_age = columns >= _ROOM_FOR_AN_AGE
-        name_cells = max(4, min(18, columns - _STATE_CELLS - _AGE_CELLS * shows_age))
-        star = " ★" if agent["role"] == "lead" and name_cells > 7 else ""
+        # NAME@MACHINE needs the cells more than the age does, or at a pinch the word beside the mark.
+        more = _MACHINE_CELLS * (len(self._rooms) > 1)
+        shows_age = columns >= _ROOM_FOR_AN_AGE + more
+        word = word[0] if more and columns < _ROOM_FOR_AN_AGE else word.ljust(_STATE_CELLS)
+        name_cells = max(4, min(_NAME_CELLS + more, columns - len(word) - _AGE_CELLS * shows_age))
+        star = (
+            " ★"
+            if agent["role"] == "lead" and name_cells > (len(name) + 2 if agent["machine"] else 7)
+            else ""
+        )
         shown = cut_name(name, name_cells - 1 - len(star)) + star
         pieces = [
             (
                 shown.ljust(name_cells),
                 Ink(look.theme["blocked"] if _needs_owner(agent) else look.colour(name), bold=True),
             ),
-            (word.ljust(_STATE_CELLS), look.ink(colour, bold=_needs_owner(agent))),
+            (word, look.ink(colour, bold=_needs_owner(agent))),
         ]
         if shows_age and agent["since"] and not (age := clock.age(agent["since"])).endswith("s"):
             pieces.append((age.rjust(_AGE_CELLS), look.ink("dim")))
         return pieces
 
     def _detail(self, agent: Record) -> tuple[str, Ink]:
+        room = self._room_of(agent)
+        if room.is_cut_off:
+            since = clock.local(room.facts["since"])
+            return f"no link since {since}" if room.link == "lost" else "connecting", self._look.ink("dim")
         facts = [f"{agent['unread']} unread"] if agent["unread"] else []
         if state_of(agent) == "working" and agent["tool"]:
             facts.append(activity(agent["tool"][:200]))
@@ -108,7 +135,7 @@ class TeamPanel:
         if explained:
             facts.insert(0, agent["detail"][:200])
         elif agent["task"]:
-            facts.append(f"{agent['task']} {self._titles.get(agent['task'], '')[:200]}")
+            facts.append(f"{agent['task']} {room.title_of(agent['task'])[:200]}")
         else:
             facts.append(" · ".join(filter(None, (agent["short_title"] or agent["role"], agent["kind"]))))
         if agent["branch"] and not explained:

@@ -21,6 +21,8 @@ class Letter:
     # What the phone says that brings it, if one does.
     call: str = ""
     lies: float = _SHORTEST_LIE
+    # From another room, and not yet at this one's door.
+    is_awaited: bool = False
 
     @property
     def opens(self) -> float:
@@ -34,8 +36,7 @@ class Post:
         self.letters: dict[str, Letter] = {}
 
     def land(self, letter_id: str | None, now: float) -> None:
-        if letter_id in self.letters:
-            letter = self.letters[letter_id]
+        if (letter := self.letters.get(letter_id or "")) and not letter.is_awaited:
             letter.lands = min(letter.lands, now)
 
     def deliver(self, letter_id: str, now: float) -> None:
@@ -46,6 +47,9 @@ class Post:
         """For a message that its recipient has already: the envelope travels, and never lies on the desk."""
         if letter := self.letters.get(letter_id):
             letter.delivered, letter.lies = now, 0
+
+    def awaited(self) -> list[str]:
+        return [key for key, letter in self.letters.items() if letter.is_awaited]
 
     def next_to_open(self) -> tuple[float, str]:
         return min(((letter.opens, key) for key, letter in self.letters.items()), default=(math.inf, ""))

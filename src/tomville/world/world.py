@@ -97,6 +97,8 @@ class World:
     def hear(self, event: Event) -> None:
         if event["type"] == "message.state" and event["state"] == "delivered":
             self.post.deliver(str(event["id"]), self.now)
+        elif event["type"] == "message.state" and event["state"] == "returned":
+            self.post.letters.pop(str(event["id"]), None)
         elif event["type"] == "doc.changed":
             self._shelve_page(event["by"])
         self.shape.react(self, event)
@@ -151,6 +153,28 @@ class World:
             letter.flight = self._walk(start, self.desks[to].seat, _FLYING)
             letter.lands = letter.flight.end
         self._post(letter_id, letter)
+
+    def send_letter_out(self, letter_id: str, sender: str, words: str) -> None:
+        """To another room. If the sender cannot carry it to the door, it flies there."""
+        if not self.send_on(sender, Errand(None, words, letter=letter_id)) and sender in self.desks:
+            flight = self._walk(self.desks[sender].seat, self.plan.doormat, _FLYING)
+            self._post(letter_id, Letter("", "", flight, lands=flight.end, delivered=self.now, lies=0))
+
+    def is_taking_out(self, letter_id: str) -> bool:
+        letter = self.post.letters.get(letter_id)
+        errands = (errand for pet in self.pets.values() for errand in pet.errands)
+        return bool(letter and not letter.to) or any(errand.letter == letter_id for errand in errands)
+
+    def await_letter(self, letter_id: str, to: str, answer: str) -> None:
+        """From another room. It is not seen until it is let in."""
+        self._post(letter_id, Letter(to, answer, is_awaited=True))
+
+    def let_letter_in(self, letter_id: str) -> None:
+        letter = self.post.letters[letter_id]
+        letter.is_awaited, letter.lands = False, self.now
+        if letter.to in self.desks:
+            letter.flight = self._walk(self.plan.doormat, self.desks[letter.to].seat, _FLYING)
+            letter.lands = letter.flight.end
 
     def send_phone(self, letter_id: str, to: str, words: str) -> None:
         """It walks from the door to the desk, stays to be read, and leaves an envelope."""

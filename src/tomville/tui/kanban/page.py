@@ -201,7 +201,10 @@ class Board(Page):
             else:
                 self._change("task give", task, agent=name, tell=name != task["agent"])
 
-        names = [*(agent["name"] for agent in self.status["agents"]), self.status["owner"], _NOBODY]
+        # Other machines share only a board on GitHub.
+        is_shared = self.status["board"] == "github"
+        agents = [agent["name"] for agent in self.status["agents"] if is_shared or not agent["machine"]]
+        names = [*agents, self.status["owner"], _NOBODY]
         self.dialog = Choice(
             self, f"Give {task['id']} to an agent, and tell it", names, task["agent"], assign
         )

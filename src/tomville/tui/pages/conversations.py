@@ -7,6 +7,7 @@ from tomville.apps.messages.addresses import CHANNEL
 from tomville.base.errors import Problem
 from tomville.base.text import one_line
 from tomville.staging.look import Look, Record
+from tomville.staging.rooms import HERE, rooms_of
 from tomville.staging.stamps import Ink
 from tomville.tui.pages import people
 from tomville.tui.pages.chooser import Chooser
@@ -28,7 +29,7 @@ _SCROLLING = ("up", "down", "pageup", "pagedown")
 
 
 class Conversations(Page):
-    topics = ("message.", "schedule.", "agent.")
+    topics = ("message.", "schedule.", "agent.", "machine.")
 
     def __init__(self, reception: "Reception") -> None:
         super().__init__(reception)
@@ -217,6 +218,8 @@ class Conversations(Page):
             return [("Sending…", look.ink("dim"))]
         if agent and agent["typing"]:
             return [(agent["name"], Ink(look.colour(agent["name"]))), (" is typing…", look.ink("dim"))]
+        if agent and (room := rooms_of(self.status)[agent["machine"] or HERE]).is_cut_off:
+            return [(" ".join(room.outage()), look.ink("unknown"))]
         if agent and not agent["online"]:
             return [(f"{agent['name']} is offline, {people.last_seen(agent)}. Mail waits.", look.ink("dim"))]
         return []

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from tomville.apps.identity.chart import branches
 from tomville.art.widths import width
 from tomville.staging.look import Look, Record
+from tomville.staging.rooms import HERE, rooms_of
 from tomville.tui.pages import people
 from tomville.tui.pages.chooser import Chooser
 from tomville.tui.pages.flowing import labelled
@@ -27,7 +28,7 @@ _PROFILE_COLUMNS = 44
 
 
 class OrgChart(Page):
-    topics = ("agent.", "task.")
+    topics = ("agent.", "task.", "machine.")
 
     def __init__(self, reception: "Reception") -> None:
         super().__init__(reception)
@@ -134,12 +135,13 @@ class OrgChart(Page):
         sketch.rows(below(text, 5), self._facts(agent, text.width, look))
 
     def _facts(self, agent: Record, columns: int, look: Look) -> list[Pieces]:
-        titles = {card["id"]: card["title"] for card in self.status["cards"]}
+        room = rooms_of(self.status)[agent["machine"] or HERE]
         reports = [name for name, other in self._team.items() if other["reports_to"] == agent["name"]]
         facts = {
+            "Link": " ".join(room.outage()) if room.is_cut_off else "",
             "Reports to": agent["reports_to"],
             "Runs": " · ".join(filter(None, (agent["kind"], agent["branch"]))),
-            "Task": agent["task"] and f"{agent['task']} {titles.get(agent['task'], '')}",
+            "Task": agent["task"] and f"{agent['task']} {room.title_of(agent['task'])}",
             "Duties": agent["duties"],
             "Leads": ", ".join(reports),
         }

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tomville.base import clock
 from tomville.base.text import one_line
 from tomville.staging.look import Look, Record
+from tomville.staging.rooms import plain
 from tomville.staging.stamps import Ink
 from tomville.tui.pages.sketch import Piece
 from tomville.tui.team_panel import STATES, state_of
@@ -24,10 +25,12 @@ def team_of(status: Record, chart: Record) -> dict[str, Record]:
 
 def name_pieces(agent: Record, look: Look) -> Sequence[Piece]:
     name, called = agent["name"], one_line(agent["display_name"], _LONGEST_WORDS)
+    is_its_name = called.lower() == plain(name)
     return [
         (called, Ink(look.colour(name), bold=True)),
+        (name.removeprefix(plain(name)) * is_its_name, look.ink("dim")),
         (" ★" * (agent["role"] == "lead"), look.ink("accent")),
-        ("" if called.lower() == name else f" {name}", look.ink("dim")),
+        ("" if is_its_name else f" {name}", look.ink("dim")),
     ]
 
 

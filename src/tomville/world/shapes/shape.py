@@ -44,9 +44,11 @@ class Shape(ABC):
         given, self._just_given = self._just_given, None
         # A card that changes hands and column at once makes two events, and one walk tells both.
         is_told = event["type"] == "task.moved" and event["task"] == given
-        if is_told or owner.acts_out(world, event):
+        if event["type"] == "message.sent" and event.get("crosses"):
+            _pass_through_the_door(world, event)
+        elif is_told or owner.acts_out(world, event):
             return
-        if event["type"] == "message.sent":
+        elif event["type"] == "message.sent":
             self.pass_message(world, event)
         elif event["type"] == "task.renamed" and event["previous"] in world.assigned:
             world.assigned[event["task"]] = world.assigned.pop(event["previous"])
@@ -102,6 +104,14 @@ class Shape(ABC):
             self.hand_in(world, card, agent or by)
         elif column == "done":
             self.finish(world, card, by if by in world.pets else world.lead or agent)
+
+
+def _pass_through_the_door(world: World, message: Event) -> None:
+    letter, sender, to, quoted = str(message["id"]), message["from"], message["to"], owner.quoted(message)
+    if to in world.team:
+        world.await_letter(letter, to, f"{sender}: {quoted}")
+    else:
+        world.send_letter_out(letter, sender, f"{to}: {quoted}")
 
 
 def cards_named(message: Event) -> list[str]:
