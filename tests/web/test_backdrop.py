@@ -7,7 +7,7 @@ from tomville.art.colours import is_colour
 from tomville.art.fine_props import SCREENS, TILE, fine_prop, fine_screen, furniture_drawing, sprite_names
 from tomville.art.props import props
 from tomville.art.themes import BUILT_IN_THEMES, load_theme
-from tomville.web.picture.backdrop import fine_backdrop
+from tomville.web.picture.backdrop import FRONT_WALL, fine_backdrop
 from tomville.world.daylight import DAYLIGHT
 from tomville.world.geometry import PetSize
 
@@ -57,7 +57,7 @@ def test_every_room_is_filled_and_leaves_screens_and_displays_where_the_plan_has
     plan = plan_of(shape, *room)
     # With one colour for the glass and its glint, a screen is all of a piece.
     picture = fine_backdrop(plan, NIGHT | {"metal_light": NIGHT["screen"]}, "night")
-    assert size_of(picture) == (plan.width * TILE, plan.height * TILE)
+    assert size_of(picture) == (plan.width * TILE, plan.height * TILE + FRONT_WALL)
     assert all(map(is_colour, colours_in(picture)))
     for desk in plan.desks:
         assert colours_in(under(picture, desk.part("screen"))) == {NIGHT["screen"]}

@@ -30,7 +30,7 @@ def test_a_viewer_gets_the_room_once_and_then_only_what_changed(ville_of):
     house = House(ville.ctx)
     viewer = house.viewer(52, 38)
     assert list(viewer) == ["faces", "room", "cast", "fittings", "scene"]
-    assert image(viewer["room"]["backdrop"]).size == (208, 152)
+    assert image(viewer["room"]["backdrop"]).size == (208, 154)
     assert viewer.texts("fittings", "plate") == ["★ ann", "bob"]
     house.follow()
     assert viewer.news() == {}

@@ -12,6 +12,7 @@ from tomville.world.plan import Placed, Plan
 
 _GLASS = "k/"
 # In pixels.
+FRONT_WALL = 2
 _LOW_VIEW = 8
 _VIEW_PER_WINDOW = 40
 # How far each row of planks is laid along from the one above.
@@ -42,7 +43,10 @@ def fine_backdrop(plan: Plan, colours: Colours, phase: Phase) -> Picture:
             _glaze(picture, placed, seen * _VIEW_PER_WINDOW, colours, light)
         rim = (drawing.height - placed.prop.height * TILE) // 2
         drawing.stamp(picture, placed.x * TILE, placed.y * TILE - rim, colours)
-    return picture
+    # Or what stands in the last row would look cut off.
+    front = blank(len(picture[0]), FRONT_WALL)
+    drawings("room")["front-wall"][0].fitted(len(picture[0]), FRONT_WALL).stamp(front, 0, 0, colours)
+    return picture + front
 
 
 def _lay_planks(picture: Picture, top: int, colours: Colours) -> None:

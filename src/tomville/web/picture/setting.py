@@ -6,7 +6,7 @@ from tomville.staging.look import Look
 from tomville.staging.stamps import Stamp, centred, on_screen
 from tomville.staging.tracks import junctions
 from tomville.web.picture import pixels
-from tomville.web.picture.backdrop import fine_backdrop
+from tomville.web.picture.backdrop import FRONT_WALL, fine_backdrop
 from tomville.web.picture.sheets import Json, png, sheet
 from tomville.world.daylight import Phase
 from tomville.world.geometry import Rect
@@ -30,7 +30,7 @@ def room(plan: Plan, theme: Theme, phase: Phase, *, still: bool) -> Json:
     }
     return {
         "width": plan.width * pixels.TILE,
-        "height": plan.height * pixels.TILE,
+        "height": plan.height * pixels.TILE + FRONT_WALL,
         "backdrop": png(fine_backdrop(plan, colours, phase)),
         "props": sheet(props),
         "loops": [

@@ -11,6 +11,7 @@ import { AGENT, loopOf, shownAt } from "./drawing.js";
 /** @type {Record<string, number>} */
 const MILLISECONDS = { walking: 120, sleeping: 1000 };
 const USUAL_MILLISECONDS = 400;
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function picture() {
   return h("canvas", { class: "pet-picture", "aria-hidden": "true" });
@@ -47,26 +48,31 @@ export function showFrame(canvas, frame, { work, agentColour }) {
  * Plays the chosen pose for as long as it can be seen.
  * @param {Studio} studio
  * @param {Resolution} resolution
+ * @param {AbortSignal} [signal]
  */
-export function preview(studio, resolution) {
+export function preview(studio, resolution, signal) {
   const canvas = picture();
-  let [beat, timer] = [0, 0];
+  let [beat, timer, request] = [0, 0, 0];
 
   function show() {
     const loop = loopOf(shownAt(studio.work.drawing, resolution), studio.work.pose);
-    showFrame(canvas, loop[beat % loop.length], studio);
+    showFrame(canvas, loop[REDUCED_MOTION.matches ? 0 : beat % loop.length], studio);
   }
 
   function play() {
     show();
     beat += 1;
-    timer = setTimeout(play, MILLISECONDS[studio.work.pose] ?? USUAL_MILLISECONDS);
+    if (REDUCED_MOTION.matches) return;
+    // A hidden tab gets no animation frames.
+    const next = () => (request = requestAnimationFrame(play));
+    timer = setTimeout(next, MILLISECONDS[studio.work.pose] ?? USUAL_MILLISECONDS);
   }
 
   new IntersectionObserver((sightings) => {
     clearTimeout(timer);
+    cancelAnimationFrame(request);
     if (sightings.at(-1)?.isIntersecting) play();
   }).observe(canvas);
-  show();
+  studio.follow(show, signal);
   return canvas;
 }

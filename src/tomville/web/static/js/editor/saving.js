@@ -1,6 +1,6 @@
 // Saving the pet, and giving it to an agent.
 
-import { call, refusalOf } from "../api.js";
+import { call, read, refusalOf } from "../api.js";
 import { button, fill, h } from "../dom.js";
 import { portrait } from "../faces.js";
 import { Sheet } from "../sheet.js";
@@ -14,8 +14,25 @@ import { preview } from "./pictures.js";
 
 const IN_THE_DEMO = "The demo's ville is thrown away, but a pet is saved for real, in your own sprites folder.";
 
-/** The pet that this page last saved, which it may replace without asking again. */
-let lastSaved = "";
+// So that the second tap of a double one on Save replaces nothing.
+const PAUSE_MILLISECONDS = 600;
+
+/** What this page last saved, and how the pet was on disk then. */
+let lastSaved = { drawing: {}, onDisk: {} };
+
+/** @param {string} name */
+function onDisk(name) {
+  return read("pets drawing", { name }).catch(refusalOf);
+}
+
+/**
+ * Whether saving would only replace an earlier state of this very work, which nobody has changed since.
+ * @param {Studio} studio
+ * @param {string} pet
+ */
+async function isOwn({ work }, pet) {
+  return work.original === lastSaved.drawing && pet === work.name && isSame(await onDisk(pet), lastSaved.onDisk);
+}
 
 /** @param {Studio} studio */
 export function offerSaving(studio) {
@@ -24,32 +41,40 @@ export function offerSaving(studio) {
   name.value = studio.work.name;
   /** The name that was found to be taken. */
   let taken = "";
+  let mayReplace = false;
   const typed = () => name.value.trim().replace(/\s+/g, "-");
 
-  /** @param {boolean} force */
-  async function save(force) {
+  /** @param {boolean} replace */
+  async function save(replace) {
     const [pet, { drawing }] = [typed(), studio.work];
     sheet.isBusy = true;
     sheet.complain("");
     try {
+      const force = replace || (await isOwn(studio, pet));
       const saved = await call("pets save", { name: pet, drawing: JSON.stringify(drawing), force });
-      lastSaved = pet;
       studio.markSaved(pet, drawing);
-      offerWearing(pet, saved);
+      lastSaved = { drawing, onDisk: await onDisk(pet) };
+      if (sheet.signal.aborted) toast(`Saved ${pet}.`);
+      else offerWearing(pet, saved);
     } catch (error) {
       const { code, message } = refusalOf(error);
       taken = code === "exists" ? pet : "";
+      mayReplace = false;
+      setTimeout(() => ((mayReplace = true), sheet.update()), PAUSE_MILLISECONDS);
       sheet.isBusy = false;
-      sheet.complain(taken ? "" : message);
+      sheet.complain(taken && !sheet.signal.aborted ? "" : message);
     }
   }
 
   const isTaken = () => taken !== "" && taken === typed();
-  const saver = sheet.writer("pets save", "Save", () => save(typed() === lastSaved), {
+  const saver = sheet.writer("pets save", "Save", () => save(false), {
     look: "primary",
     when: () => typed() && !isTaken(),
   });
-  const replacer = sheet.writer("pets save", "Replace it", () => save(true), { look: "danger", when: isTaken });
+  const replacer = sheet.writer("pets save", "Replace it", () => save(true), {
+    look: "danger",
+    when: () => isTaken() && mayReplace,
+  });
   sheet.keep(() => {
     if (replacer) replacer.hidden = !isTaken();
     sheet.remark(isTaken() ? `There is a pet called ${taken}. Replace it, or choose another name.` : "", "unknown");
@@ -57,7 +82,9 @@ export function offerSaving(studio) {
   name.addEventListener("input", () => sheet.complain(""));
   name.addEventListener("keydown", (event) => event.key === "Enter" && saver?.click());
 
-  const shown = RESOLUTIONS.map((each) => h("figure", {}, preview(studio, each), h("figcaption", {}, PLACES[each])));
+  const shown = RESOLUTIONS.map((each) =>
+    h("figure", {}, preview(studio, each, sheet.signal), h("figcaption", {}, PLACES[each])),
+  );
   fill(
     sheet.body,
     h(
@@ -119,7 +146,7 @@ export function offerWearing(pet, saved) {
       { class: "pet-saving" },
       saved && wearers.length > 0 && h("p", {}, "Give it to an agent?"),
       h("div", { class: "pet-group" }, wearers),
-      told(`In ${saved?.files[0].replace(/[^/]*$/, "")}:`, saved?.files),
+      told(`In ${saved?.files[0].replace(/\/[^/]*$/, "")}:`, saved?.files),
       told("What was written by hand is kept in", saved?.backups),
       told("These are as they were, for other styles or a crowded office:", saved?.untouched),
     ),

@@ -31,8 +31,8 @@ export class Studio {
   past = [];
   /** @type {Work[]} */
   future = [];
-  /** @type {(() => void)[]} */
-  #listeners = [];
+  /** @type {Set<() => void>} */
+  #listeners = new Set();
   /** @type {unknown} */
   #gesture = null;
 
@@ -81,9 +81,13 @@ export class Studio {
     return model && model.name in ville.faces ? colourOf(model.name) : ANY_AGENT;
   }
 
-  /** @param {() => void} listener Runs now, and after every change. */
-  follow(listener) {
-    this.#listeners.push(listener);
+  /**
+   * @param {() => void} listener Runs now, and after every change.
+   * @param {AbortSignal} [signal]
+   */
+  follow(listener, signal) {
+    this.#listeners.add(listener);
+    signal?.addEventListener("abort", () => this.#listeners.delete(listener));
     listener();
   }
 

@@ -10,6 +10,8 @@ const TILES_FOR_EACH_MORE = 85;
 const MOST_DESKS = 24;
 // In CSS pixels. Letters are about three of the art's high, and any smaller could not be read.
 const SMALLEST_PIXEL = 3;
+// In tiles, below the room's last row.
+const FRONT_WALL = 0.5;
 
 /**
  * @param {number} width In the screen's pixels, as is the height.
@@ -26,8 +28,8 @@ export function roomFor(width, height, agents) {
     Math.round(SMALLEST_PIXEL * devicePixelRatio),
     Math.ceil(Math.max(across / MOST_COLUMNS, down / MOST_ROWS)),
   );
-  const scale = Math.min(wanted, scaleFor(across, down, FEWEST_COLUMNS, FEWEST_ROWS));
-  return { columns: Math.floor(across / scale), rows: Math.floor(down / scale) };
+  const scale = Math.min(wanted, scaleFor(across, down, FEWEST_COLUMNS, FEWEST_ROWS + FRONT_WALL));
+  return { columns: Math.floor(across / scale), rows: Math.floor(down / scale - FRONT_WALL) };
 }
 
 /**

@@ -35,11 +35,11 @@ export function drawLabel(pen, label, motion, owner) {
     });
   }
   if (kind === "parcel") pen.prop(pen.room.parcel, 0, foot);
-  if (kind === "speech") drawBubble(pen, label, owner);
-  else if (kind === "thought") drawThought(pen, label);
+  if (kind === "speech") drawBubble(pen, pen.snug(label, CELL), owner);
+  else if (kind === "thought") drawThought(pen, pen.snug(label, CELL / 2));
   else if (label.ground) drawChip(pen, label, label.ground);
   const text = kind === "snore" && motion.count(BREATH_SECONDS) % 2 ? "zZ" : label.text;
-  pen.text(text.trim(), label, label, label.ground ? "center" : "left");
+  pen.text(text.trim(), label, label, label.ground || label.text === text.trim() ? "center" : "left");
 }
 
 /**
@@ -58,7 +58,7 @@ export function drawNotes(pen, notes) {
     }
     for (const line of lines) {
       const margin = line.text.startsWith(" ") ? CELL / 2 : 0;
-      pen.text(line.text.trim(), grown(line, -margin, 0), line, "left");
+      pen.text(line.text.trim(), { ...grown(line, -margin, 0), y: line.y - hair / 2 }, line, "left");
     }
   }
 }
@@ -71,7 +71,7 @@ export function drawNotes(pen, notes) {
 function drawChip(pen, label, ground) {
   const { hair } = pen;
   const { ink, paper } = pen.room.colours;
-  pen.chip(grown(label, hair), ink, 2 * hair);
+  pen.chip(grown(label, hair), ink);
   pen.chip(label, ground);
   if (label.kind === "plate" || label.kind === "card") {
     const edge = { ...grown(label, -hair), height: hair };
@@ -86,7 +86,7 @@ function drawChip(pen, label, ground) {
  */
 function drawThought(pen, label) {
   const { hair } = pen;
-  pen.faintly(0.55, () => pen.chip(grown(label, hair), label.colour, 2 * hair));
+  pen.faintly(0.55, () => pen.chip(grown(label, hair), label.colour));
   pen.chip(label, label.ground ?? pen.room.colours.ink);
 }
 
@@ -100,9 +100,9 @@ function drawBubble(pen, label, speaker) {
   const { ink, paper, shadow } = pen.room.colours;
   const body = grown(label, 0, hair);
   const tail = speaker ? tailOf(body, speaker, 2 * hair) : [];
-  pen.faintly(0.4, () => pen.chip({ ...grown(body, hair), y: body.y + hair }, shadow, 3 * hair));
+  pen.faintly(0.4, () => pen.chip({ ...grown(body, hair), y: body.y + hair }, shadow));
   for (const step of tail) pen.fill(grown(step, hair), ink);
-  pen.chip(grown(body, hair), ink, 2 * hair);
+  pen.chip(grown(body, hair), ink);
   pen.chip(body, label.ground ?? paper);
   for (const step of tail) pen.fill(step, label.ground ?? paper);
 }

@@ -69,6 +69,12 @@ export function mountOffice(element, { onAgent, onBoard, onResize }) {
     else if (seconds < Infinity) frameTimer = setTimeout(redraw, (seconds - (motion.now % seconds)) * 1000);
   }
 
+  /** @param {string} name Nobody's, if empty. */
+  function select(name) {
+    selected = name;
+    redraw();
+  }
+
   function resize() {
     const [width, height] = pixels();
     Object.assign(canvas, { width, height });
@@ -121,6 +127,7 @@ export function mountOffice(element, { onAgent, onBoard, onResize }) {
     const target = targetOf(event);
     if (target?.agent) onAgent(target.agent);
     else if (target) onBoard();
+    else select("");
   });
   element.append(canvas);
   new ResizeObserver(resize).observe(element);
@@ -129,6 +136,7 @@ export function mountOffice(element, { onAgent, onBoard, onResize }) {
 
   return {
     size,
+    select,
     /**
      * @param {string} name
      * @param {any} data
@@ -139,11 +147,6 @@ export function mountOffice(element, { onAgent, onBoard, onResize }) {
         agents = data.agents.length;
         onResize(size());
       }
-    },
-    /** @param {string} name Nobody's, if empty. */
-    select(name) {
-      selected = name;
-      redraw();
     },
     /** @param {boolean} connected */
     setConnected(connected) {

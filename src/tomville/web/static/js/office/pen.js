@@ -3,9 +3,14 @@
 /** @import { Box, Point, Room, Sheet } from "./records.js" */
 
 import { scaleFor } from "./fit.js";
+import { lineOf, MIDDLE_DOT } from "./lettering.js";
 
-// A cell is two pixels wide, and a monospaced letter three fifths of its size.
+// A cell is two pixels wide. That holds five dots, or a monospaced letter of this size.
+const DOTS_A_PIXEL = 2.5;
 const LETTER_SIZE = 3.3;
+// Where whole dots would leave letters smaller than this share of their cell, the page's font is easier to read.
+const LEAST_FILL = 0.7;
+const FINE_SCREEN = 2;
 
 export class Pen {
   /**
@@ -20,17 +25,18 @@ export class Pen {
     this.font = font;
     this.scale = scaleFor(width, height, room.width, room.height);
     this.left = Math.floor((width - room.width * this.scale) / 2);
-    this.top = Math.floor((height - room.height * this.scale) / 2);
     /** The width of an outline: finer than the art, and still a whole number of the screen's pixels. */
     this.hair = Math.max(1, Math.round(this.scale / 3)) / this.scale;
+    /** In the screen's pixels: whole ones, unless they are too fine to be seen. */
+    this.dot = devicePixelRatio >= FINE_SCREEN ? this.scale / DOTS_A_PIXEL : Math.floor(this.scale / DOTS_A_PIXEL);
     context.imageSmoothingEnabled = false;
   }
 
   /** The room's outermost pixels are drawn out to the canvas's edges, so that no margin is left. */
   backdrop() {
-    const { context, room, left, top, scale } = this;
+    const { context, room, left, scale } = this;
     const across = bands(room.width, left, scale, context.canvas.width);
-    for (const [y, height, toY, toHeight] of bands(room.height, top, scale, context.canvas.height)) {
+    for (const [y, height, toY, toHeight] of bands(room.height, 0, scale, context.canvas.height)) {
       for (const [x, width, toX, toWidth] of across) {
         context.drawImage(room.backdrop, x, y, width, height, toX, toY, toWidth, toHeight);
       }
@@ -91,19 +97,40 @@ export class Pen {
   }
 
   /**
-   * One line, squeezed if the box is too narrow for it.
+   * One line: in pixel letters if it can be, or else in the page's font, squeezed into the box.
    * @param {string} text
    * @param {Box} box
    * @param {{colour: string, bold: boolean}} ink
    * @param {"left" | "center"} align
    */
   text(text, box, { colour, bold }, align) {
-    const { context, scale } = this;
+    const { context, scale, dot } = this;
     const size = Math.round(LETTER_SIZE * scale);
     const [x, y] = this.#onScreen(box.x + (align === "center" ? box.width / 2 : 0), box.y + box.height / 2);
+    const line = this.#lettered(text, box);
+    if (line) {
+      const left = align === "center" ? x - Math.round((line.width * dot) / 2) : x;
+      context.setTransform(dot, 0, 0, dot, left, y - Math.round(MIDDLE_DOT * dot));
+      context.fillStyle = colour;
+      context.fill(line.path);
+      return context.resetTransform();
+    }
     const font = `${bold ? 700 : 500} ${size}px ${this.font}`;
     Object.assign(context, { font, fillStyle: colour, textAlign: align, direction: "ltr" });
     context.fillText(text, x, y + Math.round(size * 0.33), box.width * scale);
+  }
+
+  /**
+   * The label, no wider than its words need.
+   * @template {Box & {text: string}} Worded
+   * @param {Worded} label
+   * @param {number} padding
+   * @returns {Worded}
+   */
+  snug(label, padding) {
+    const line = this.#lettered(label.text.trim(), label);
+    const spare = line ? label.width - (line.width * this.dot) / this.scale - 2 * padding : 0;
+    return { ...label, ...grown(label, -Math.max(0, Math.floor(spare / 2)), 0) };
   }
 
   /**
@@ -122,7 +149,16 @@ export class Pen {
    * @param {number} y
    */
   pointAt(x, y) {
-    return { x: (x - this.left) / this.scale, y: (y - this.top) / this.scale };
+    return { x: (x - this.left) / this.scale, y: y / this.scale };
+  }
+
+  /**
+   * @param {string} text
+   * @param {Box} box
+   */
+  #lettered(text, box) {
+    const line = this.dot * DOTS_A_PIXEL >= LEAST_FILL * this.scale && lineOf(text);
+    return line && line.width * this.dot <= (box.width + 1) * this.scale ? line : null;
   }
 
   /**
@@ -130,7 +166,7 @@ export class Pen {
    * @param {number} y
    */
   #onScreen(x, y) {
-    return [this.left + Math.round(x * this.scale), this.top + Math.round(y * this.scale)];
+    return [this.left + Math.round(x * this.scale), Math.round(y * this.scale)];
   }
 }
 
