@@ -37,7 +37,7 @@ def before_link(dialogue: Dialogue, address: Address, started: dict[str, Any], *
             "Use --tls-cert and --tls-key, or a tunnel with --public-url."
         )
     if demo:
-        dialogue.tell("The demo is playing. Ctrl-C ends it.")
+        dialogue.tell("The demo is playing; Ctrl-C ends it. Pets that are saved in it join your own.")
     else:
         power = "watch" if started["read_only"] else "act as you"
         dialogue.tell(

@@ -49,10 +49,11 @@ class Hub:
 
     def send_away(self) -> None:
         self.is_closing = True
+        self.wake()
         _ring(self._bells)
 
     async def run(self) -> None:
-        while True:
+        while not self.is_closing:
             patience = _RETRY_SECONDS if self.trouble else seconds_to_recheck()
             with suppress(TimeoutError):
                 async with asyncio.timeout(patience if self._bells else None):
@@ -61,6 +62,8 @@ class Hub:
             if self._bells:
                 await self.renew()
                 await asyncio.sleep(_REST_SECONDS)
+        async with self._reading:
+            self._ctx.close()
 
     @contextmanager
     def bell(self, *, for_page: bool) -> Iterator[asyncio.Event]:
@@ -88,18 +91,25 @@ class Hub:
 
     async def renew(self) -> None:
         async with self._reading:
-            try:
-                if self._page_bells:
-                    events = await aside(self._feed.read)
-                    self._play()
-                    self._theatre.follow(events)
-                    self._take_stock()
-                    self._play()
-                await self.chronicle.renew()
-                self.trouble = ""
-            except Exception as error:  # noqa: BLE001
-                self.trouble = self._faults.worded(error).message
+            if self.is_closing:
+                return
+            trouble = ""
+            # Each apart: a status that cannot be made must not hold up the journal.
+            for read in (self._follow, self.chronicle.renew):
+                try:
+                    await read()
+                except Exception as error:  # noqa: BLE001
+                    trouble = self._faults.worded(error).message
+            self.trouble = trouble
         _ring(self._bells)
+
+    async def _follow(self) -> None:
+        if self._page_bells:
+            events = await aside(self._feed.read)
+            self._take_stock()
+            self._play()
+            self._theatre.follow(events)
+            self._play()
 
     def _take_stock(self) -> None:
         feed, theme = self._feed, self._ctx.settings["theme"]

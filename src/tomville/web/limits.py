@@ -10,13 +10,14 @@ from tomville.base.errors import Problem
 BODY_BYTES = 1024 * 1024
 # For each of: a request's headers to arrive, its body to arrive, and a client to read more of its answer.
 PATIENCE_SECONDS = 30
-# Below the 256 open files that macOS allows, with room for the store.
-CONNECTIONS = 160
+CONNECTIONS = 512
+# For those, and for each call's own connection to the store. macOS starts a program with 256.
+OPEN_FILES = 4096
 # These four hold for each link.
 STREAMS = 64
-CALLS_UNDER_WAY = 16
-CALLS_IN_A_BURST = 300
-CALLS_A_SECOND = 30
+CALLS_UNDER_WAY = 128
+CALLS_IN_A_BURST = 600
+CALLS_A_SECOND = 60
 # In one answer of an action that would stream them.
 ITEMS = 10_000
 

@@ -1,8 +1,10 @@
 """Runs the web app in uvicorn."""
 
 import asyncio
+import resource
 import signal
 import socket
+from contextlib import suppress
 from functools import partial
 
 import uvicorn
@@ -11,6 +13,7 @@ from tomville.actions.context import Context
 from tomville.actions.dialogue import Dialogue
 from tomville.apps.web.links import Links
 from tomville.staging.lookout import looking_out
+from tomville.web import limits
 from tomville.web.address import Address
 from tomville.web.app import App
 from tomville.web.connections import Impatient
@@ -58,12 +61,21 @@ class Server:
 
     async def serve(self, listener: socket.socket) -> None:
         """Not uvicorn's `serve`, which wakes ten times a second to see whether it should stop."""
+        _allow_open_files()
         server = uvicorn.Server(self._config)
         server.lifespan = self._config.lifespan_class(self._config)
         with looking_out(self._ctx, partial(asyncio.get_running_loop().call_soon_threadsafe, self._hub.wake)):
             await server.startup([listener])
             following = asyncio.create_task(self._hub.run())
             await self._stopped.wait()
-            following.cancel()
             self._hub.send_away()
             await server.shutdown([listener])
+            with suppress(TimeoutError):
+                await asyncio.wait_for(following, _GRACE_SECONDS)
+
+
+def _allow_open_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = limits.OPEN_FILES if hard == resource.RLIM_INFINITY else min(limits.OPEN_FILES, hard)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -53,7 +53,7 @@ class Streams:
             # With no data, this is no event. It gives the reader a place to resume from.
             yield f"id: {seq}\n\n"
         while True:
-            if seq > self._hub.chronicle.end:
+            if seq > self._hub.chronicle.end and not self._hub.trouble:
                 seq = self._hub.chronicle.end
                 yield f"id: {seq}\n" + _event("reset", as_json({"seq": seq}))
             elif lines := await self._hub.chronicle.after(seq):
@@ -86,7 +86,7 @@ class Streams:
     async def _journal_for_page(self, seq: int) -> tuple[list[tuple[str, str]], int]:
         """A page that is far behind reads everything afresh, which is quicker than hearing it all."""
         end = self._hub.chronicle.end
-        if seq > max(end, self._hub.seq) or end - seq > chronicle.KEPT:
+        if (seq > end and not self._hub.trouble) or end - seq > chronicle.KEPT:
             return [("reset", as_json({"seq": end}))], end
         lines = await self._hub.chronicle.after(seq)
         return [("journal", line.text) for line in lines], lines[-1].seq if lines else seq

@@ -31,7 +31,6 @@ def record(ctx: Context, step: str, target: str, page: Page, *, failed: bool = F
 @action(
     "browser history",
     remote=True,
-    private=True,
     text=text.history,
     examples=("tmv browser history", "tmv browser history --agent ann --limit 0"),
 )

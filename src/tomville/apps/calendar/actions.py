@@ -252,6 +252,7 @@ def import_file(
 @action(
     "calendar export",
     remote=True,
+    looks_with={"file": None},
     who="owner",
     writes="outside",
     text=lambda done: done["text"].rstrip() or f"Wrote {counted(done['events'], 'event')} to {done['file']}.",

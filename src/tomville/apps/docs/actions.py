@@ -24,7 +24,13 @@ _LONGEST_VERSION_LINE = 6000
 _TEMPLATE = "# {title}\n\n## Summary\n\n## Notes\n"
 
 
-@action("doc list", remote=True, text=shown.listing, examples=("tmv doc list", "tmv doc list docs --json"))
+@action(
+    "doc list",
+    remote=True,
+    private=True,
+    text=shown.listing,
+    examples=("tmv doc list", "tmv doc list docs --json"),
+)
 def list_docs(
     ctx: Context,
     dir: Annotated[str, "The folder to look in; . for the whole project"] = NOTES,
@@ -42,6 +48,7 @@ def list_docs(
 @action(
     "doc read",
     remote=True,
+    private=True,
     text=shown.doc,
     examples=("tmv doc read notes/plan.md", 'tmv doc read README.md --section "Setup > Linux"'),
 )
@@ -161,7 +168,13 @@ def resolve(ctx: Context, path: DocPath) -> dict[str, Any]:
     return writing.write(ctx, doc, "resolve", "", draft_from)
 
 
-@action("doc log", remote=True, text=shown.log, examples=("tmv doc log notes/plan.md", "tmv doc log -n 5"))
+@action(
+    "doc log",
+    remote=True,
+    private=True,
+    text=shown.log,
+    examples=("tmv doc log notes/plan.md", "tmv doc log -n 5"),
+)
 def log(
     ctx: Context,
     path: Annotated[str | None, "The doc. Without it, the changes of all docs"] = None,
@@ -181,6 +194,7 @@ def log(
 @action(
     "doc diff",
     remote=True,
+    private=True,
     text=shown.diff,
     examples=("tmv doc diff notes/plan.md", "tmv doc diff notes/plan.md --since 3f9a1c07be42"),
 )

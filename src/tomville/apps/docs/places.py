@@ -129,6 +129,8 @@ class Places:
                 f"`{one_line(typed, 200)}` leads outside the project. A doc's path starts from "
                 f"{self._own.project}, like notes/plan.md.",
             )
+        if self._ctx.dialogue.is_remote and _is_hidden(place.path):
+            raise Problem("not_allowed", f"{place.path} is hidden, so it can be used only at this machine.")
         return place
 
     def _unresolved(self, typed: str) -> Path:
@@ -170,9 +172,12 @@ def _instructs(path: str) -> bool:
     from unicodedata import normalize
 
     # macOS takes other cases and spellings of a name for the same file.
-    *folders, name = normalize("NFKC", path).casefold().split("/")
-    is_hidden = any(part.startswith(".") and part not in (".", "..") for part in (*folders, name))
-    return is_hidden or name in map(str.casefold, _INSTRUCTIONS)
+    path = normalize("NFKC", path).casefold()
+    return _is_hidden(path) or path.rpartition("/")[2] in map(str.casefold, _INSTRUCTIONS)
+
+
+def _is_hidden(path: str) -> bool:
+    return any(part.startswith(".") and part not in (".", "..") for part in path.split("/"))
 
 
 def _is_linked_as_instructions(place: Place) -> bool:

@@ -126,6 +126,8 @@ def server_of(protocol: str, text: str, security: str = "") -> Server:
 
 
 def in_use(ctx: Context, named: str | None = None, *, for_agent: bool = False) -> Account:
+    if ctx.is_scratch and ctx.dialogue.is_remote:
+        raise Problem("no_account", "The demo's link does not reach your mail accounts.")
     accounts = load()
     key = named or active_key(ctx, accounts)
     if not accounts:
