@@ -144,6 +144,27 @@ async def test_keys_answer_while_the_jump_to_a_pane_hangs(ville_of, monkeypatch)
 
 
 @in_a_loop
+async def test_keys_and_taps_walk_between_rooms_and_start_a_far_team(ville_of, monkeypatch):
+    ville = ville_of(boss="working")
+    ville.machine("server", chief=None)
+
+    def start(ctx, action, **values):
+        return {"agents": [{"name": action, "state": "failed", "detail": values["machine"]}]}
+
+    monkeypatch.setattr(slow_actions, "perform", start)
+    app = OfficeApp(ville.ctx)
+    async with app.run_test(size=(140, 40)) as pilot:
+        await pilot.press("left", "z")
+        await sees(pilot, "Press  U  to start the team")
+        assert list(app.office.floor.views) == ["server"]
+        await pilot.click(offset=await sees(pilot, "here ●"))
+        await pilot.click(offset=await sees(pilot, "▸here"))
+        await pilot.click(offset=await sees(pilot, "Tap here to start the team"))
+        await sees(pilot, "up: server.")
+        await sees(pilot, "▸@server")
+
+
+@in_a_loop
 async def test_an_empty_office_offers_u_which_starts_the_team(ville_of, monkeypatch):
     ville = ville_of(boss=None)
 
