@@ -3,6 +3,7 @@ import io
 import math
 from collections import Counter
 from contextlib import closing
+from itertools import filterfalse
 
 import pytest
 from PIL import Image
@@ -153,14 +154,14 @@ def test_those_who_find_no_desk_are_counted_and_an_empty_room_says_so(ville_of):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_all_through_the_demo_no_pet_name_or_bubble_covers_another(shape, tmp_path):
+def test_all_through_the_demo_walkers_keep_their_size_and_nothing_else_covers_another(shape, tmp_path):
     with (
         closing(scratch(tmp_path, ville_toml(shape))) as ctx,
         closing(ctx.reopened()) as player,
         closing(story(player)) as pauses,
     ):
         house, played, kinds = House(ctx), 0, set()
-        viewers = [house.viewer(52, 39), house.viewer(31, 46)]
+        viewers = [house.viewer(52, 39), house.viewer(32, 54)]
         while played < 40:
             pause = next(pauses)
             played += pause
@@ -169,8 +170,13 @@ def test_all_through_the_demo_no_pet_name_or_bubble_covers_another(shape, tmp_pa
                 for viewer in filter(lambda viewer: viewer.news(), viewers):
                     uses = Counter(cell for area in areas(viewer) for cell in area.tiles())
                     assert max(uses.values()) == 1
+                    assert {pet["form"] for pet in viewer["scene"]["pets"] if is_walking(pet)} <= {"large"}
                     kinds |= {label["kind"] for label in viewer["scene"]["labels"]}
     assert {"speech", "thought"} <= kinds
+
+
+def is_walking(pet):
+    return pet["pose"] == "walking"
 
 
 def areas(viewer):
@@ -178,7 +184,7 @@ def areas(viewer):
     scene = viewer["scene"]
     words = [label for label in scene["labels"] if label["kind"] in ("speech", "thought")]
     plates = [label for label in viewer["fittings"]["labels"] if label["kind"] == "plate"]
-    for box in (*scene["pets"], *scene["helpers"], *words, *plates):
+    for box in (*filterfalse(is_walking, scene["pets"]), *scene["helpers"], *words, *plates):
         pets = viewer.seat.showing.world.pets
         if box["whose"] and box["whose"] not in pets:
             continue

@@ -13,6 +13,7 @@ from tomville.web.picture import pixels
 from tomville.web.picture.costumes import FineLook
 from tomville.web.picture.setting import screen_sprite
 from tomville.web.picture.sheets import Json
+from tomville.world.geometry import Rect
 from tomville.world.pet import Walk
 from tomville.world.scene import AT_WORK, Scene, scene
 from tomville.world.world import World
@@ -39,7 +40,9 @@ def moment(world: World, names: Space, look: FineLook) -> Json:
         (each for each in labels if each["kind"] == "parcel"), now.exhibits.parcels, strict=True
     ):
         box["x"] += round(parcel.x * pixels.TILE) - round(parcel.x * 2) * pixels.CELL
-    pets = sorted(staged.pets, key=lambda pet: (pet.area.bottom, pet.figure.name))
+    pets = sorted(
+        _unshrunk(world, now, staged.pets, look), key=lambda pet: (pet.area.bottom, pet.figure.name)
+    )
     return {
         "routes": {whose: _route(walk, world.now) for whose, walk in walks.items()},
         "pets": [following(_pet(pet, look), pet.figure.name) for pet in pets],
@@ -51,6 +54,18 @@ def moment(world: World, names: Space, look: FineLook) -> Json:
         "door_open": now.door_open,
         "asleep": world.all_asleep,
     }
+
+
+def _unshrunk(world: World, now: Scene, staged: list[Drawn], look: FineLook) -> list[Drawn]:
+    """A terminal shrinks a walker that finds no room. In pixels it can pass behind or in front."""
+    pets = {pet.figure.name: pet for pet in staged}
+    for figure in now.figures:
+        whole, pet = next(look.sprites(figure.name, world.plan.pet)), pets.get(figure.name)
+        if figure.pose == "walking" and (pet is None or pet.sprite is not whole):
+            x, y = round(figure.x * 2) + 1 - whole.width // 2, round(figure.y) + BAR + 1 - whole.height
+            x = max(0, min(x, 2 * world.plan.width - whole.width))
+            pets[figure.name] = Drawn(figure, Rect(x, y, whole.width, whole.height), [], whole)
+    return list(pets.values())
 
 
 def _travellers(world: World) -> list[tuple[str, str, Walk]]:

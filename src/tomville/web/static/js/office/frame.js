@@ -5,11 +5,8 @@
 /** @import { Box, Label, Pet, Picture } from "./records.js" */
 
 import { drawLabel, drawNotes } from "./labels.js";
-import { BELT_SECONDS, drawMachinery, drawTravellers } from "./machinery.js";
+import { BELT_SECONDS, drawMachinery, drawTravellers, travellerBox } from "./machinery.js";
 import { BREATH_SECONDS, HOP_SECONDS, drawPets, drawSelection } from "./pets.js";
-import { TILE } from "./records.js";
-
-const BEHIND_THE_PETS = ["parcel", "mail", "pile"];
 
 /**
  * @param {Pen} pen
@@ -21,26 +18,29 @@ const BEHIND_THE_PETS = ["parcel", "mail", "pile"];
 export function drawFrame(pen, picture, motion, selected) {
   const { fittings, scene } = picture;
   const labels = scene.labels.map((label) => motion.place(label, keyOf(label)));
-  const isBehind = (/** @type {Label} */ label) => BEHIND_THE_PETS.includes(label.kind);
+  const pets = scene.pets.map((pet) => motion.place(pet, `${pet.form} pet ${pet.whose}`));
+  /** @type {Map<string, Box>} */
+  const owners = new Map(pets.map((pet) => [pet.whose, pet]));
+  for (const each of scene.travellers) owners.set(each.whose, travellerBox(pen, each, motion));
+  /** @param {string[]} kinds */
+  function drawAll(kinds) {
+    for (const each of labels) if (kinds.includes(each.kind)) drawLabel(pen, each, motion, owners.get(each.whose));
+  }
   pen.backdrop();
   drawMachinery(pen, picture, motion);
   drawNotes(pen, fittings.labels.filter(isNote));
-  for (const label of labels.filter(isBehind)) drawLabel(pen, label, motion);
+  // Marks are larger than the room that they were given, so names go over them.
+  drawAll(["parcel", "mail", "pile", "tick", "snore"]);
+  drawAll(["", "plate"]);
+  // From the last, so that a caption's outline does not cut into the name above it.
+  for (const label of fittings.labels.toReversed()) if (!isNote(label)) drawLabel(pen, label, motion);
   drawTravellers(pen, scene, motion);
-  const pets = drawPets(pen, picture, motion);
+  drawPets(pen, picture, pets, motion);
   const marked =
     pets.find((pet) => pet.whose === selected) ?? fittings.desks.find((desk) => desk.name === selected);
   if (marked) drawSelection(pen, marked, motion);
-  /** @type {Map<string, Box>} */
-  const owners = new Map(pets.map((pet) => [pet.whose, pet]));
-  for (const { whose } of scene.travellers) owners.set(whose, { ...motion.corner(whose), width: TILE, height: TILE });
-  // Marks are larger than the room that they were given, so words go over them.
-  const inFront = labels.filter((label) => !isBehind(label));
-  for (const label of inFront.filter((label) => !isWorded(label))) {
-    drawLabel(pen, label, motion, owners.get(label.whose));
-  }
-  for (const label of fittings.labels) if (!isNote(label)) drawLabel(pen, label, motion);
-  for (const label of inFront.filter(isWorded)) drawLabel(pen, label, motion, owners.get(label.whose));
+  drawAll(["envelope", "card", "question", "alarm"]);
+  drawAll(["thought", "speech"]);
   return pets;
 }
 
@@ -66,9 +66,4 @@ function keyOf({ kind, whose, text, x, y }) {
 /** @param {Label} label */
 function isNote(label) {
   return label.kind === "note";
-}
-
-/** @param {Label} label */
-function isWorded(label) {
-  return ["", "thought", "speech"].includes(label.kind);
 }

@@ -9,6 +9,7 @@ import { BREATH_SECONDS } from "./pets.js";
 import { TILE } from "./records.js";
 
 const CELL = 2;
+const TAIL = 3;
 /** @type {Record<string, string | undefined>} */
 const MARKS = { alarm: "alert", question: "question", tick: "tick", snore: "zzz" };
 /** @type {Record<string, string | undefined>} */
@@ -35,8 +36,8 @@ export function drawLabel(pen, label, motion, owner) {
     });
   }
   if (kind === "parcel") pen.prop(pen.room.parcel, 0, foot);
-  if (kind === "speech") drawBubble(pen, pen.snug(label, CELL), owner);
-  else if (kind === "thought") drawThought(pen, pen.snug(label, CELL / 2));
+  if (kind === "speech") return drawBubble(pen, clearOf(pen.snug(label, CELL), owner), owner);
+  if (kind === "thought") drawThought(pen, pen.snug(label, CELL / 2));
   else if (label.ground) drawChip(pen, label, label.ground);
   const text = kind === "snore" && motion.count(BREATH_SECONDS) % 2 ? "zZ" : label.text;
   pen.text(text.trim(), label, label, label.ground || label.text === text.trim() ? "center" : "left");
@@ -56,9 +57,11 @@ export function drawNotes(pen, notes) {
       pen.faintly(0.5, () => pen.fill({ ...paper, x: paper.x + hair, y: paper.y + hair }, pen.room.colours.shadow));
       pen.fill(paper, paper.ground);
     }
-    for (const line of lines) {
+    for (const [at, line] of lines.entries()) {
+      // Away from the paper's upper and lower edges.
+      const y = line.y + (at < lines.length - 1 ? hair : -hair) / 2;
       const margin = line.text.startsWith(" ") ? CELL / 2 : 0;
-      pen.text(line.text.trim(), { ...grown(line, -margin, 0), y: line.y - hair / 2 }, line, "left");
+      pen.text(line.text.trim(), { ...grown(line, -margin, 0), y }, line, "left");
     }
   }
 }
@@ -105,6 +108,19 @@ function drawBubble(pen, label, speaker) {
   pen.chip(grown(body, hair), ink);
   pen.chip(body, label.ground ?? paper);
   for (const step of tail) pen.fill(step, label.ground ?? paper);
+  pen.text(label.text.trim(), label, label, "center");
+}
+
+/**
+ * A phone or a walker may be larger than the room that it was given. Its bubble then rises above it.
+ * @param {Label} bubble
+ * @param {Box} [speaker]
+ */
+function clearOf(bubble, speaker) {
+  if (!speaker) return bubble;
+  const isBeside = bubble.x >= speaker.x + speaker.width || speaker.x >= bubble.x + bubble.width;
+  const isLevel = bubble.y < speaker.y + speaker.height && speaker.y + 1 < bubble.y + bubble.height;
+  return isLevel && !isBeside ? { ...bubble, y: speaker.y - bubble.height - TAIL } : bubble;
 }
 
 /**

@@ -2,7 +2,7 @@
 
 /** @import { Motion } from "./motion.js" */
 /** @import { Pen } from "./pen.js" */
-/** @import { Fittings, Picture, Scene } from "./records.js" */
+/** @import { Box, Fittings, Picture, Scene, Traveller } from "./records.js" */
 
 import { grown } from "./pen.js";
 import { TILE } from "./records.js";
@@ -45,15 +45,35 @@ export function drawMachinery(pen, { room, fittings, scene }, motion) {
  * @param {Motion} motion
  */
 export function drawTravellers(pen, { travellers }, motion) {
-  const { roomy, beat } = pen.room;
-  for (const { whose, sprite } of travellers) {
-    const corner = motion.corner(whose);
-    const foot = { x: corner.x + TILE / 2, y: corner.y + TILE };
-    const bob = Math.abs(Math.sin(motion.covered(whose) * 0.6)) * 2;
-    const name = roomy || sprite === "page" ? sprite : `${sprite}-small`;
+  for (const traveller of travellers) {
+    const { x, y, width, height } = travellerBox(pen, traveller, motion);
+    const foot = { x: x + width / 2, y: y + height };
+    const bob = Math.abs(Math.sin(motion.covered(traveller.whose) * 0.6)) * 2;
+    const name = spriteOf(pen, traveller);
     pen.faintly(0.3, () => pen.prop("shadow-small", 0, { ...foot, y: foot.y + 2 }));
-    pen.prop(name, motion.count(beat / 2), { ...foot, y: foot.y + 1 - (bob < 0.4 ? 0 : Math.round(bob)) });
+    pen.prop(name, motion.count(pen.room.beat / 2), { ...foot, y: foot.y + 1 - (bob < 0.4 ? 0 : Math.round(bob)) });
   }
+}
+
+/**
+ * It stands on its tile, and may be larger.
+ * @param {Pen} pen
+ * @param {Traveller} traveller
+ * @param {Motion} motion
+ * @returns {Box}
+ */
+export function travellerBox(pen, traveller, motion) {
+  const { x, y } = motion.corner(traveller.whose);
+  const { width, height } = pen.room.props.strips[spriteOf(pen, traveller)];
+  return { x: x + (TILE - width) / 2, y: y + TILE - height, width, height };
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Traveller} traveller
+ */
+function spriteOf({ room }, { sprite }) {
+  return room.roomy || sprite === "page" ? sprite : `${sprite}-small`;
 }
 
 /**

@@ -86,14 +86,15 @@ export class Pen {
   }
 
   /**
-   * One of the room's props, standing on a point.
+   * One of the room's props, standing on a point, or as near to it as the room's sides allow.
    * @param {string} name
    * @param {number} frame
    * @param {Point} foot
    */
   prop(name, frame, { x, y }) {
     const { width, height } = this.room.props.strips[name];
-    this.sprite(this.room.props, name, frame, { x: x - Math.floor(width / 2), y: y - height });
+    const left = Math.max(0, Math.min(x - Math.floor(width / 2), this.room.width - width));
+    this.sprite(this.room.props, name, frame, { x: left, y: y - height });
   }
 
   /**

@@ -17,11 +17,10 @@ const LARGE = 3 * TILE;
 /**
  * @param {Pen} pen
  * @param {Picture} picture
+ * @param {Pet[]} pets Each at its place in the room.
  * @param {Motion} motion
- * @returns {Pet[]} Each at its place in the room.
  */
-export function drawPets(pen, { scene, cast }, motion) {
-  const pets = scene.pets.map((pet) => motion.place(pet, `${pet.form} pet ${pet.whose}`));
+export function drawPets(pen, { scene, cast }, pets, motion) {
   const helpers = scene.helpers.map((helper, at) => ({
     ...motion.place(helper, `helper ${at} ${helper.whose}`),
     pose: "walking",
@@ -41,7 +40,6 @@ export function drawPets(pen, { scene, cast }, motion) {
     const lift = pet.hops ? HOP[motion.count(HOP_SECONDS) % HOP.length] : 0;
     drawPet(pen, { ...pet, y: pet.y - lift }, cast[pet.whose], frameOf(pet, pen.room.beat, motion));
   }
-  return pets;
 }
 
 /**

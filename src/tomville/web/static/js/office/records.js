@@ -38,6 +38,7 @@
  */
 
 /** @typedef {{tiles: [number, number][], start: number, speed: number}} Route */
+/** @typedef {{whose: string, sprite: string}} Traveller */
 
 /**
  * Its place counts from its tile.
@@ -50,7 +51,7 @@
  * @property {Record<string, Route>} routes
  * @property {Pet[]} pets
  * @property {Pet[]} helpers
- * @property {{whose: string, sprite: string}[]} travellers
+ * @property {Traveller[]} travellers
  * @property {Label[]} labels
  * @property {Patch[]} screens
  * @property {(Box & {runs: boolean})[]} belts
