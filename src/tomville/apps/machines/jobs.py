@@ -20,7 +20,7 @@ def _errands() -> list["Errand"]:
     """Beside the mail. Each link gets its own."""
     from tomville.apps.machines.owner_mail import OwnerMail
 
-    return [*(make() for make in registry.provided("errands", "errand")), OwnerMail().inbox]
+    return [*(make() for make in registry.provided("on_links", "errand")), OwnerMail().inbox]
 
 
 class Links:
