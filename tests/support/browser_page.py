@@ -1,6 +1,7 @@
 """The web page in real Chromium, driven by Playwright.
 
-A test module imports the fixtures `chromium` and `visit`. Any error in a page's console fails the test.
+A test module imports the fixtures `chromium` and `visit`. An error in a page's console fails the test,
+and so does a request to another server.
 """
 
 import os
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Page, expect, sync_playwright
@@ -64,6 +66,8 @@ def visit(chromium: Browser) -> Iterator[Callable[..., Page]]:
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.on("console", hear)
         page.on("pageerror", lambda error: errors.append(error.stack or error.message))
+        ours = (urljoin(link, "/"), "data:", "blob:")
+        page.on("request", lambda sent: sent.url.startswith(ours) or errors.append(f"Fetched {sent.url}"))
         page.goto(link)
         expect(page.locator("#lamp")).to_have_text("live")
         return page

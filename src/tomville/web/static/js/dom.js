@@ -41,6 +41,24 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/**
+ * Tomville's own sentences put commands between backticks. Not for anybody else's text, which keeps them.
+ * @param {string} sentence
+ */
+export function withCode(sentence) {
+  return sentence.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? h("code", {}, piece) : piece));
+}
+
+/**
+ * As `setText`, for a sentence of Tomville's own.
+ * @param {Element} element
+ * @param {string} sentence
+ */
+export function say(element, sentence) {
+  const pieces = withCode(sentence);
+  if (element.textContent !== h("p", {}, pieces).textContent) fill(element, pieces);
+}
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

@@ -6,7 +6,7 @@ import { mountChat } from "./chat/chat.js";
 import { byId } from "./dom.js";
 import { mountConnection, mountMasthead } from "./masthead.js";
 import { mountLadder } from "./needs/ladder.js";
-import { mountNeeds } from "./needs/queue.js";
+import { mountNeeds, needsOf } from "./needs/queue.js";
 import { mountOffice } from "./office/office.js";
 import { openStream } from "./stream.js";
 import { openAgent } from "./team/agent.js";
@@ -66,7 +66,8 @@ function mountViews() {
 /** @param {string} name */
 function showAgent(name) {
   office.select(name);
-  openAgent(name);
+  const sheet = openAgent(name);
+  sheet.body.prepend(needsOf(name, sheet));
 }
 
 async function showEditor() {

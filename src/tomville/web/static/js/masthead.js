@@ -1,6 +1,6 @@
 // The page's frame: the theme, the ville's name, the title and icon with the waiting count, and the connection.
 
-import { byId, fill, h, setText } from "./dom.js";
+import { byId, fill, h, setText, withCode } from "./dom.js";
 import { pathOf } from "./icons.js";
 import { setBadge } from "./views.js";
 import { follow, ville } from "./ville.js";
@@ -33,7 +33,7 @@ export function mountConnection() {
     const [headline, advice] = trouble ? ["The ville cannot be read.", trouble] : NOTICES[ville.connection];
     document.body.dataset.connection = ville.connection;
     setText(byId("lamp"), LAMP[ville.connection]);
-    fill(byId("notice"), headline && h("p", {}, h("b", {}, headline), ` ${advice}`));
+    fill(byId("notice"), headline && h("p", {}, h("b", {}, headline), withCode(` ${advice}`)));
   });
 }
 
@@ -43,14 +43,13 @@ export function mountMasthead() {
 }
 
 function wearTheme() {
-  const { colours, demo, read_only: isReadOnly } = ville.hello;
+  const { colours, read_only: isReadOnly } = ville.hello;
   const root = document.documentElement;
   for (const name of COLOURS.split(" ")) root.style.setProperty(`--${name}`, colours[name]);
   const green = (/** @type {string} */ name) => parseInt(colours[name].slice(3, 5), 16);
   root.style.colorScheme = green("panel") > green("text") ? "light" : "dark";
   document.querySelector("meta[name=theme-color]")?.setAttribute("content", colours.bar);
-  byId("link-kind").hidden = !isReadOnly && !demo;
-  setText(byId("link-kind"), isReadOnly ? "watching" : "demo");
+  byId("link-kind").hidden = !isReadOnly;
 }
 
 function showTitle() {

@@ -17,6 +17,8 @@
  * @property {string} mode
  * @property {number} seq
  * @property {Agent[]} agents
+ * @property {Machine[]} machines
+ * @property {string} board
  * @property {Card[]} cards
  * @property {Record<string, number>} columns
  * @property {Need[]} needs_you
@@ -41,6 +43,18 @@
  * @property {string | null} task
  * @property {string} branch
  * @property {string} sprite
+ * @property {string | null} machine
+ */
+
+/**
+ * @typedef {object} Machine
+ * @property {string} name
+ * @property {"connecting" | "linked" | "lost"} state
+ * @property {string} since
+ * @property {string} reason
+ * @property {string} mode
+ * @property {number} queued
+ * @property {Card[]} cards
  */
 
 /**
@@ -52,6 +66,7 @@
  * @property {number} holds_up
  * @property {string} [id]
  * @property {boolean} [held]
+ * @property {string} [queued]
  */
 
 /**
@@ -64,6 +79,9 @@
  * @property {string} folder
  * @property {string} state
  * @property {string} outcome
+ * @property {boolean} held
+ * @property {string | null} machine
+ * @property {string | null} queued What was chosen, until its machine confirms it.
  * @property {string} time
  * @property {string | null} expires
  * @property {{action: string, label: string}[]} choices

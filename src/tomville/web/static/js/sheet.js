@@ -1,7 +1,7 @@
 // A dialog. It is about one thing for as long as it is open, and opens only at the owner's word.
 
 import { call, read, refusalOf } from "./api.js";
-import { button, fill, h, setText } from "./dom.js";
+import { button, fill, h, say } from "./dom.js";
 import { icon } from "./icons.js";
 import { toast } from "./telling.js";
 import { isLive, offers, on } from "./ville.js";
@@ -24,6 +24,8 @@ export class Sheet {
   signal = this.#closing.signal;
   /** @type {(() => void)[]} */
   #updates = [];
+  /** @type {() => void} */
+  #giveFocusBack;
 
   /**
    * @param {string} title
@@ -32,6 +34,7 @@ export class Sheet {
   constructor(title, { tone = "accent", lead, wide = false } = {}) {
     shown?.close();
     shown = this;
+    this.#giveFocusBack = placeOfFocus();
     const close = button(icon("close"), () => this.close(), "bare");
     close.ariaLabel = "Close";
     this.dialog = h(
@@ -54,9 +57,11 @@ export class Sheet {
   }
 
   close() {
+    if (this.signal.aborted) return;
     this.#closing.abort();
     this.dialog.close();
     this.dialog.remove();
+    this.#giveFocusBack();
   }
 
   /** Whether a write could be made just now. */
@@ -76,7 +81,7 @@ export class Sheet {
       ? this.#trouble
       : "Disconnected. Nothing can be done from here until it is back.";
     this.#remark.dataset.tone = trouble ? "blocked" : this.#said.tone;
-    setText(this.#remark, trouble || (this.isBusy ? "Sending…" : this.#said.text));
+    say(this.#remark, trouble || (this.isBusy ? "Sending…" : this.#said.text));
   }
 
   /**
@@ -157,4 +162,17 @@ export class Sheet {
     const timer = setInterval(() => document.hidden || act(), milliseconds);
     this.signal.addEventListener("abort", () => clearInterval(timer));
   }
+}
+
+/** What opened a dialog may be gone when that closes: a card has moved, or an entry is settled. */
+function placeOfFocus() {
+  const opener = document.activeElement;
+  const panel = opener?.closest(".panel, main > section");
+  const key = opener?.closest("[data-key]")?.getAttribute("data-key") ?? "";
+  return () => {
+    if (opener?.isConnected) return;
+    const twin =
+      panel?.querySelector(`[data-key="${CSS.escape(key)}"] > *`) ?? panel?.querySelector("[data-key] > *");
+    if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
+  };
 }

@@ -41,6 +41,8 @@ export function openStream({ size, receive, report }) {
     if (response?.ok && response.body) {
       for await (const [name, data] of eventsOf(response.body, expectMore)) {
         if (own === current) hear(name, data);
+        // Only now is it known how long a silence may last.
+        if (name === "hello") expectMore();
       }
     }
     clearTimeout(watchdog);

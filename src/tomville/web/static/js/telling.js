@@ -1,6 +1,6 @@
 // Passing remarks: a toast for everybody, or words for a screen reader alone.
 
-import { byId, fill, h } from "./dom.js";
+import { byId, fill, h, withCode } from "./dom.js";
 
 const SHORTEST_MILLISECONDS = 4000;
 const MILLISECONDS_A_LETTER = 50;
@@ -13,7 +13,7 @@ let hiding = 0;
  */
 export function toast(text, tone = "accent") {
   clearTimeout(hiding);
-  fill(byId("toast"), h("p", { "data-tone": tone }, text));
+  fill(byId("toast"), h("p", { "data-tone": tone }, withCode(text)));
   hiding = setTimeout(() => fill(byId("toast")), SHORTEST_MILLISECONDS + MILLISECONDS_A_LETTER * text.length);
 }
 

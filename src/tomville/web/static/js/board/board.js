@@ -40,6 +40,8 @@ export function mountBoard() {
   const [remark, keys] = [h("p", { class: "board-remark" }), h("p", { id: "board-keys" })];
   /** @type {Map<string, string>} Moves that are shown already, and not confirmed yet. */
   const moving = new Map();
+  /** @type {Promise<unknown>} One move at a time, so that they arrive in order. */
+  let latestMove = Promise.resolve();
   let [isHeld, loadedFor] = [false, ""];
 
   fill(
@@ -130,17 +132,19 @@ export function mountBoard() {
       const home = faceOf(id)?.closest("[data-column]")?.getAttribute("data-column");
       moves.aim(undefined);
       isHeld = false;
-      if (!column || column === home || moving.has(id)) return settle(id, from);
+      if (!column || column === home) return settle(id, from);
       moving.set(id, column);
       settle(id, from);
       try {
-        const card = await call("task move", { id, column });
+        const move = latestMove.then(() => call("task move", { id, column }));
+        latestMove = move.catch(() => {});
+        const card = await move;
         announce(`${id} is in ${COLUMNS[card.column]}.`);
         await reload();
       } catch (error) {
         toast(`${id} was not moved. ${refusalOf(error).message}`, "blocked");
       }
-      moving.delete(id);
+      if (moving.get(id) === column) moving.delete(id);
       settle(id, faceOf(id)?.getBoundingClientRect());
     },
   };

@@ -1,7 +1,7 @@
 // How a card looks, and what sets it apart.
 
 import { h } from "../dom.js";
-import { nameTag, portrait } from "../faces.js";
+import { colourOf, nameTag, portrait } from "../faces.js";
 import { icon } from "../icons.js";
 import { when } from "../words.js";
 
@@ -25,6 +25,7 @@ export function cardFace(card, canMove) {
     tabindex: 0,
     "data-card": card.id,
     "data-blocked": card.blocked !== null,
+    "--tone": card.agent ? colourOf(card.agent) : "var(--paper)",
     "aria-describedby": "board-keys",
   };
   return h(

@@ -84,7 +84,9 @@ function controlsFor(sheet, now, change) {
   // With a button of its own, because the arrow keys change a closed list's choice at every step.
   const agent = chooser([...new Set([...holders(), now().agent ?? ""])], now().agent ?? "");
   const assign = () =>
-    agent.value ? change("task give", { agent: agent.value, tell: true }) : change("task release", {});
+    agent.value
+      ? change("task give", { agent: agent.value, tell: !agent.value.includes("@") })
+      : change("task release", {});
   const assigning = sheet.writer("task give", "Assign", assign, {
     when: () => agent.value !== (now().agent ?? ""),
   });

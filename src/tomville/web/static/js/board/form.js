@@ -19,9 +19,14 @@ export function labelled(label, control) {
   return h("label", { class: "labelled" }, h("span", { "aria-hidden": "true" }, label), control);
 }
 
-/** Everybody who can hold a card, and "" for nobody. */
+/** Everybody who can hold a card, and "" for nobody. Other machines share only a board on GitHub. */
 export function holders() {
-  return ["", ...ville.state.agents.map((agent) => agent.name), ville.state.owner];
+  const { agents, board, owner } = ville.state;
+  return [
+    "",
+    ...agents.filter(({ machine }) => !machine || board === "github").map(({ name }) => name),
+    owner,
+  ];
 }
 
 /**

@@ -1,7 +1,7 @@
 // A message, with how far it has got.
 
-import { h } from "../dom.js";
-import { colourOf, nameTag } from "../faces.js";
+import { h, withCode } from "../dom.js";
+import { colourOf, nameTag, portrait } from "../faces.js";
 import { ville } from "../ville.js";
 import { when } from "../words.js";
 
@@ -39,12 +39,19 @@ export function bubbleOf({ from, to, time, text, state, reason }, address, contr
     nameTag(from, isOwn ? "you" : from),
     !isPlain && [" → ", nameTag(to)],
     time && ` ${when(time)}`,
-    words && h("span", { class: "toned", "data-tone": tone }, ` ${words}`, reason && `: ${reason}`),
+    words && h("span", { class: "toned", "data-tone": tone }, ` ${words}`, reason && withCode(`: ${reason}`)),
   );
   const attributes = {
     class: isOwn ? "bubble own" : "bubble",
     "data-state": state,
     "--tone": colourOf(from),
   };
-  return h("li", attributes, byline, h("p", { class: "prose", dir: "auto" }, text), controls);
+  return h(
+    "li",
+    attributes,
+    !isOwn && portrait(from),
+    byline,
+    h("p", { class: "prose said", dir: "auto" }, text),
+    controls,
+  );
 }

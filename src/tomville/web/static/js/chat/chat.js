@@ -1,7 +1,7 @@
 // Conversations: each agent's and each channel's.
 
 import { read } from "../api.js";
-import { byId, fill, h, showList } from "../dom.js";
+import { byId, fill, h, showList, withCode } from "../dom.js";
 import { nameTag, portrait } from "../faces.js";
 import { kept } from "../kept.js";
 import { reloader } from "../reloading.js";
@@ -16,7 +16,11 @@ import { Thread } from "./thread.js";
 export function mountChat() {
   const view = byId("chat-view");
   const list = h("ul", { class: "rows" });
-  const nobody = h("p", { class: "empty" }, "There is nobody to write to yet. `tmv create` adds an agent.");
+  const nobody = h(
+    "p",
+    { class: "empty" },
+    withCode("There is nobody to write to yet. `tmv create` adds an agent."),
+  );
   const place = h("div", { class: "thread" });
   fill(
     view,

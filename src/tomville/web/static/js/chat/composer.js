@@ -1,6 +1,6 @@
 // The box to write in. What is typed is kept until it is in the outbox, and comes back if it is refused.
 
-import { button, h, setText, showList } from "../dom.js";
+import { button, h, say, showList } from "../dom.js";
 import { keep, kept, keptBox, retype, sendOnEnter } from "../kept.js";
 import { follow, isLive, ville } from "../ville.js";
 import { bubbleOf } from "./bubbles.js";
@@ -39,7 +39,7 @@ export function composerFor(address, signal, changed) {
   async function deliver(letter, isFirstTry) {
     if (isUnderWay(letter)) return;
     const posting = post(letter);
-    setText(trouble, "");
+    say(trouble, "");
     show();
     changed();
     const { message, refusal } = await posting;
@@ -48,7 +48,8 @@ export function composerFor(address, signal, changed) {
       keep(draft, [letter.text, kept(draft)].filter(Boolean).join("\n"));
       discard(letter);
     }
-    const why = refusal?.code === "unanswered" ? "" : refusal?.message;
+    const prefix = isReturned ? "Not sent: " : "";
+    const why = refusal && refusal.code !== "unanswered" && prefix + refusal.message;
     outcomes.dispatchEvent(new CustomEvent(address, { detail: { message, why, isReturned } }));
   }
 
@@ -85,7 +86,7 @@ export function composerFor(address, signal, changed) {
   function hear(event) {
     const { message, why, isReturned } = /** @type {CustomEvent} */ (event).detail;
     if (isReturned) box.value = kept(draft);
-    if (why) setText(trouble, `Not sent: ${why}`);
+    if (why) say(trouble, why);
     show();
     changed(message);
   }

@@ -5,6 +5,7 @@ import { button, fill, h, setText, showList } from "../dom.js";
 import { nameTag, portrait } from "../faces.js";
 import { icon } from "../icons.js";
 import { reloader } from "../reloading.js";
+import { outageOf } from "../team/machines.js";
 import { stateTag } from "../team/states.js";
 import { announce } from "../telling.js";
 import { isShown, linkTo, narrow } from "../views.js";
@@ -142,7 +143,7 @@ export class Thread {
     const { address } = this;
     const agent = agentNamed(address);
     const channel = address.startsWith("channel:") && "a channel: everyone can read it, and it wakes nobody";
-    const about = dotted([agent?.short_title || agent?.role, agent?.kind, channel]);
+    const about = outageOf(address) || dotted([agent?.short_title || agent?.role, agent?.kind, channel]);
     const back = h(
       "a",
       { class: "button bare", href: linkTo("chat"), "aria-label": "All conversations" },
@@ -168,7 +169,8 @@ export class Thread {
     const { messages } = this.#history;
     const { owner } = ville.state;
     const posts = messages.filter(({ state, from }) => state === "posted" && from !== owner);
-    if (posts.length) return posts.slice(Math.max(0, posts.length - this.#unread));
+    // An agent's conversation shows its posts too, which are read in their channel.
+    if (this.address.startsWith("channel:")) return posts.slice(Math.max(0, posts.length - this.#unread));
     return messages.filter(({ to, state }) => to === owner && ["queued", "unconfirmed"].includes(state));
   }
 

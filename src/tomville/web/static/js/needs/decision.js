@@ -3,9 +3,10 @@
 import { button, fill, h, setText } from "../dom.js";
 import { portrait } from "../faces.js";
 import { keep, keptBox, sendOnEnter } from "../kept.js";
+import { reloader } from "../reloading.js";
 import { Sheet } from "../sheet.js";
 import { toast } from "../telling.js";
-import { follow, on, ville } from "../ville.js";
+import { follow, offers, on, ville } from "../ville.js";
 import { age, timeLeft } from "../words.js";
 import { Hands } from "./hands.js";
 import { Reading } from "./reading.js";
@@ -23,6 +24,7 @@ import { Reading } from "./reading.js";
  * @property {Child[]} content
  * @property {string} shownBy The action that reads it again.
  * @property {(now: any) => string | false} outcomeOf How it was settled, if that action's result says so.
+ * @property {(now: any) => string} [revise] For one that changes as it waits. Gives the new remark.
  */
 
 export class Decision extends Sheet {
@@ -32,12 +34,18 @@ export class Decision extends Sheet {
   #outcome = "";
   /** While it is out of the queue, and how it was settled is not known yet. */
   #isInDoubt = false;
+  #reasonForm = h("div", { class: "sheet-buttons reason", hidden: true });
+  #askOutcome = reloader(
+    () => this.#readAgain(),
+    (trouble) => this.complain(trouble),
+  );
 
   /** @param {Matter} matter */
   constructor(matter) {
     super(matter.title, { tone: "blocked", lead: portrait(matter.agent) });
     this.#matter = matter;
     fill(this.body, matter.content);
+    this.buttons.after(this.#reasonForm);
     this.#hands = new Hands(this);
     this.#reading = new Reading(this, () => this.#hands.move());
     this.keep(() => this.#describe());
@@ -48,6 +56,15 @@ export class Decision extends Sheet {
 
   get isOpen() {
     return !this.#outcome && !this.#isInDoubt;
+  }
+
+  /** @param {...(Child | Child[])} buttons */
+  offer(...buttons) {
+    if (this.dialog.querySelector("footer :focus")) this.body.focus();
+    super.offer(...buttons);
+    [this.#reasonForm.hidden, this.buttons.hidden] = [true, false];
+    this.#hands.move();
+    this.update();
   }
 
   /**
@@ -67,6 +84,7 @@ export class Decision extends Sheet {
    * @param {string} label
    */
   refusing(action, label) {
+    if (!offers(action)) return null;
     const why = `Why? ${this.#matter.agent} is told. You may leave it empty.`;
     const reason = keptBox(this.#keptName, { "aria-label": why, placeholder: why, rows: 2 });
     const when = () => this.#mayAct;
@@ -75,15 +93,14 @@ export class Decision extends Sheet {
       when,
     });
     const back = button("Back", () => showForm(false));
-    const form = h("div", { class: "sheet-buttons reason", hidden: true }, reason, refuse, back);
+    fill(this.#reasonForm, reason, refuse, back);
     const opener = this.writer(action, `${label}…`, () => showForm(true), { look: "danger", when });
     const showForm = (/** @type {boolean} */ isShown) => {
-      [form.hidden, this.buttons.hidden] = [!isShown, isShown];
+      [this.#reasonForm.hidden, this.buttons.hidden] = [!isShown, isShown];
       (isShown ? reason : opener)?.focus();
       this.#hands.move();
     };
     sendOnEnter(reason, () => this.isOpen && this.isReady && this.decide(action, { reason: reason.value }));
-    this.buttons.after(form);
     return opener;
   }
 
@@ -101,8 +118,8 @@ export class Decision extends Sheet {
    */
   async decide(action, values) {
     const result = await this.carryOut(action, { id: this.#matter.id, ...values });
-    if (!result) return this.#askOutcome();
-    if (result.problem && result.state !== "discarded") return this.complain(`Not sent: ${result.problem}`);
+    // What is queued for another machine has not been decided yet.
+    if (!result || result.queued) return this.#askOutcome();
     keep(this.#keptName, "");
     this.close();
     toast(`${this.#matter.title}: ${result.outcome ?? `${result.state}.`}`, "working");
@@ -131,13 +148,17 @@ export class Decision extends Sheet {
     const wasInDoubt = this.#isInDoubt;
     this.#isInDoubt = !ville.state.needs_you.some((need) => need.id === this.#matter.id);
     if (wasInDoubt !== this.#isInDoubt) this.#hands.move();
-    if (this.#isInDoubt && !this.#outcome && !this.isBusy) this.#askOutcome();
+    if ((this.#isInDoubt || this.#matter.revise) && !this.#outcome && !this.isBusy) this.#askOutcome();
   }
 
-  async #askOutcome() {
-    const { id, shownBy, outcomeOf } = this.#matter;
+  async #readAgain() {
+    const { id, shownBy, outcomeOf, revise } = this.#matter;
     const now = await this.read(shownBy, { id });
-    this.#outcome ||= (now && outcomeOf(now)) || "";
-    if (this.#outcome) this.complain("");
+    if (!now) return;
+    this.#outcome ||= outcomeOf(now) || "";
+    if (revise) this.#matter.remark = revise(now);
+    if (!this.#outcome) return this.update();
+    this.offer();
+    this.complain("");
   }
 }

@@ -42,6 +42,5 @@ export function openDraft(draft, need) {
     sheet.agreeing("email draft send", "Send", () => ({ seen: draft.version })),
     sheet.refusing("email draft discard", "Discard"),
   );
-  sheet.update();
   return sheet;
 }

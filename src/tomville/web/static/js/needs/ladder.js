@@ -1,8 +1,10 @@
 // The mode: its gauge in the masthead, and the dialog that chooses it.
 
-import { byId, fill, h, showList } from "../dom.js";
+import { button, byId, fill, h, showList } from "../dom.js";
 import { Sheet } from "../sheet.js";
 import { follow, ville } from "../ville.js";
+
+/** @typedef {{name: string, meaning: string}} Rung */
 
 const MODES = ["off", "notify", "full", "all"];
 
@@ -11,7 +13,7 @@ export function mountLadder() {
   const [gauge, name] = [h("span"), h("span")];
   fill(opener, h("span", { class: "caption" }, "Mode "), gauge, name);
   opener.hidden = false;
-  opener.addEventListener("click", openLadder);
+  opener.addEventListener("click", () => openLadder(null));
   follow(["state"], () => {
     if (name.textContent === ville.state.mode) return;
     fill(gauge, gaugeOf(ville.state.mode));
@@ -19,31 +21,53 @@ export function mountLadder() {
   });
 }
 
-export async function openLadder() {
+/** @param {string | null} machine Whose mode; null for this ville's. */
+export async function openLadder(machine) {
   const sheet = new Sheet("Mode");
-  /** @type {{rungs: {name: string, meaning: string}[]} | undefined} */
+  const isWatching = ville.hello.read_only;
+  /** @type {{rungs: Rung[]} | undefined} */
   const report = await sheet.read("mode", {});
+  const [places, rungs] = [
+    h("div", { class: "segments", role: "group", "aria-label": "Machine" }),
+    h("div", { class: "rungs" }),
+  ];
   let notice = "";
 
   async function choose(/** @type {string} */ mode) {
-    if (ville.hello.read_only || !sheet.isReady) return;
-    notice = (await sheet.carryOut("mode", { mode }))?.notice ?? "";
+    if (!sheet.isReady) return;
+    notice = (await sheet.carryOut("mode", { mode, machine: machine ?? undefined }))?.notice ?? "";
     sheet.update();
   }
 
-  const rungOf = (/** @type {{name: string, meaning: string}} */ { name, meaning }) => {
-    const state = {
-      type: "button",
-      "aria-pressed": `${name === ville.state.mode}`,
-      onclick: () => choose(name),
-    };
-    const attributes = ville.hello.read_only ? { "aria-current": `${name === ville.state.mode}` } : state;
+  /** @param {string | null} name */
+  function placeOf(name) {
+    const made = button(name ?? "here", () => {
+      [machine, notice] = [name, ""];
+      sheet.complain("");
+    });
+    made.ariaPressed = `${name === machine}`;
+    return made;
+  }
+
+  /** @param {Rung} rung */
+  function rungOf({ name, meaning }) {
+    const isNow = `${name === (ville.state.machines.find((each) => each.name === machine) ?? ville.state).mode}`;
     const parts = [gaugeOf(name), h("b", {}, name), h("span", {}, meaning)];
-    return h(ville.hello.read_only ? "div" : "button", { class: "choice rung", ...attributes }, parts);
-  };
+    if (isWatching) return h("div", { class: "choice rung", "aria-current": isNow }, parts);
+    return h(
+      "button",
+      { type: "button", class: "choice rung", "aria-pressed": isNow, onclick: () => choose(name) },
+      parts,
+    );
+  }
+
+  fill(sheet.body, places, rungs);
   sheet.keep(() => {
-    showList(sheet.body, report?.rungs ?? [], (rung) => rung.name, rungOf);
-    const advice = ville.hello.read_only ? "This link can only watch." : "It applies from the next request.";
+    const machines = ville.state.machines.map(({ name }) => name);
+    places.hidden = !machines.length;
+    showList(places, [null, ...machines], (name) => name ?? "", placeOf);
+    showList(rungs, report?.rungs ?? [], (rung) => rung.name, rungOf);
+    const advice = isWatching ? "This link can only watch." : "It applies from the next request.";
     sheet.remark(notice || advice, notice ? "accent" : "dim");
   });
 }

@@ -3,6 +3,8 @@
 import { read, refusalOf } from "../api.js";
 import { button, byId, h, setText, showList } from "../dom.js";
 import { nameTag, portrait } from "../faces.js";
+import { icon } from "../icons.js";
+import { outageOf } from "../team/machines.js";
 import { announce, toast } from "../telling.js";
 import { follow, ville } from "../ville.js";
 import { age, counted, dotted } from "../words.js";
@@ -22,13 +24,14 @@ const WORDS = {
   draft: "has a mail",
   help: "needs help",
   blocked: "is blocked",
+  elsewhere: "waits",
 };
 
 let opening = "";
 
 export function mountNeeds() {
   const list = h("ul", { class: "rows" });
-  const calm = h("p", { class: "empty" }, "Nothing needs you.");
+  const calm = calmRow();
   byId("needs").append(list, calm);
   let known = new Set(ville.state.needs_you.map(identity));
 
@@ -38,15 +41,42 @@ export function mountNeeds() {
     byId("needs").classList.toggle("calling", needs.length > 0);
     setText(byId("needs-heading"), needs.length ? `Needs you ${needs.length}` : "Needs you");
     showList(list, needs, identity, (need) => h("li", {}, rowOf(need)));
-    showList(byId("first-need"), needs.slice(0, 1), identity, rowOf);
+    if (needs.length) showList(byId("first-need"), needs.slice(0, 1), identity, rowOf);
+    else showList(byId("first-need"), ["calm"], String, () => calmRow(ville.entries.at(-1)?.text));
     const fresh = needs.filter((need) => !known.has(identity(need)));
     if (fresh.length)
       announce(`Needs you: ${fresh.map((need) => `${need.agent} ${wordFor(need)}`).join(", ")}`);
     known = new Set(needs.map(identity));
   }
 
-  follow(["state", "faces"], show);
+  follow(["state", "faces", "entries"], show);
   setInterval(show, AGES_MILLISECONDS);
+}
+
+/**
+ * One agent's entries, for its dialog.
+ * @param {string} name
+ * @param {Sheet} sheet
+ */
+export function needsOf(name, sheet) {
+  const list = h("ul", { class: "own-needs", "aria-label": "Needs you" });
+  sheet.keep(() => {
+    // That it is blocked, or has crashed, the dialog says already.
+    const needs = ville.state.needs_you.filter((need) => need.agent === name && need.id);
+    showList(list, needs, identity, (need) => h("li", {}, rowOf(need)));
+  });
+  return list;
+}
+
+/** @param {string} [latest] What happened last. */
+function calmRow(latest = "") {
+  return h(
+    "p",
+    { class: "row calm" },
+    icon("nap"),
+    h("span", { class: "headline" }, "Nothing needs you."),
+    h("span", { class: "detail" }, latest),
+  );
 }
 
 /** @param {Need} need */
@@ -58,8 +88,10 @@ function wordFor(need) {
 /** @param {Need} need */
 function rowOf(need) {
   // A message or a draft stops nobody's work, so it is no alarm.
-  const tone = ["message", "draft"].includes(need.kind) ? "accent" : "blocked";
-  const holds = need.holds_up > 0 && `holds ${counted(need.holds_up, "task")}`;
+  const urgency = ["message", "draft", "elsewhere"].includes(need.kind) ? "accent" : "blocked";
+  const isUnlinked = need.kind !== "message" && outageOf(need.agent);
+  const tone = isUnlinked || need.queued ? "dim" : urgency;
+  const holds = isUnlinked ? "no link" : need.holds_up > 0 && `holds ${counted(need.holds_up, "task")}`;
   const key = identity(need);
   return h(
     "button",
@@ -73,7 +105,7 @@ function rowOf(need) {
     portrait(need.agent),
     h("span", { class: "headline" }, nameTag(need.agent), " ", h("span", { class: "toned" }, wordFor(need))),
     h("span", { class: "aside" }, dotted([holds, age(need.since)])),
-    h("span", { class: "detail" }, need.text),
+    h("span", { class: "detail" }, need.kind === "help" ? need.text.replace("needs help ", "") : need.text),
   );
 }
 

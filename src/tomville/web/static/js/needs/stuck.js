@@ -1,6 +1,6 @@
 // An agent that is blocked, has crashed, is not getting its mail, or wants help in the browser.
 
-import { fill, h, setText } from "../dom.js";
+import { fill, h, setText, withCode } from "../dom.js";
 import { portrait } from "../faces.js";
 import { keptBox, retype } from "../kept.js";
 import { Sheet } from "../sheet.js";
@@ -21,6 +21,7 @@ export function identity(need) {
 
 /** @param {Need} need */
 export function openStuck(need) {
+  if (need.kind === "elsewhere") return sheetFor(need, need.kind, "Only its own machine can deal with this.");
   const sheet = sheetFor(need, need.kind, "Only its own terminal can deal with this.");
   sheet.body.append(screenOf(need.agent, sheet));
   return sheet;
@@ -59,11 +60,20 @@ function isWaiting(need) {
  */
 function sheetFor(need, subject, advice) {
   const { agent, kind, text } = need;
-  const sheet = new Sheet(`${agent} · ${subject}`, { lead: portrait(agent), wide: kind !== "help" });
+  const sheet = new Sheet(`${agent} · ${subject}`, {
+    lead: portrait(agent),
+    wide: !["help", "elsewhere"].includes(kind),
+  });
   setText(sheet.aside, `since ${when(need.since)}`);
   fill(
     sheet.body,
-    h("p", { class: "prose" }, kind === "blocked" ? `${agent} is blocked: ${text}` : `${agent} ${text}`),
+    h(
+      "p",
+      { class: "prose" },
+      agent,
+      kind === "blocked" ? " is blocked: " : " ",
+      kind === "help" ? text : withCode(text),
+    ),
   );
   sheet.keep(() => {
     // A hook blocks its agent a moment before it says what for.

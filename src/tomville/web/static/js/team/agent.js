@@ -27,4 +27,5 @@ export function openAgent(name) {
   sheet.offer(
     offers("conversation") && button(offers("send") ? "Write to it" : "Conversation", write, "primary"),
   );
+  return sheet;
 }

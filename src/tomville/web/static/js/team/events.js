@@ -25,5 +25,10 @@ export function mountEvents() {
 /** @param {Entry} entry */
 function lineOf({ time, who, text, colour }) {
   const words = who && text.startsWith(who) ? [nameTag(who, who), text.slice(who.length)] : text;
-  return h("li", {}, h("time", {}, time), h("span", { class: "toned", "data-tone": colour }, words));
+  return h(
+    "li",
+    {},
+    h("time", {}, time),
+    h("span", { class: "toned", "data-tone": colour, title: text }, words),
+  );
 }

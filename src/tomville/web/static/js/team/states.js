@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { ville } from "../ville.js";
 import { counted, dotted } from "../words.js";
+import { machineOf, outageOf } from "./machines.js";
 
 /** @import { Agent } from "../records.js" */
 
@@ -19,10 +20,12 @@ const STATES = {
   starting: ["…", "starting", "unknown"],
   stopped: ["-", "stopped", "dim"],
   crashed: ["×", "CRASHED", "blocked"],
+  unlinked: ["~", "no link", "dim"],
 };
 
 /** @param {Agent} agent */
 export function stateOf(agent) {
+  if (outageOf(agent.name)) return "unlinked";
   const state = agent.presence === "running" ? agent.status : agent.presence;
   return Object.hasOwn(STATES, state) ? state : "unknown";
 }
@@ -39,8 +42,10 @@ export function stateTag(agent) {
 }
 
 /** @param {Agent} agent */
-export function taskOf({ task }) {
-  return task ? `${task} ${ville.state.cards.find((card) => card.id === task)?.title ?? ""}` : "";
+function taskOf({ name, task }) {
+  // Each ville numbers its own cards.
+  const { cards } = machineOf(name) ?? ville.state;
+  return task ? `${task} ${cards.find((card) => card.id === task)?.title ?? ""}` : "";
 }
 
 /** @param {Agent} agent */

@@ -1,12 +1,13 @@
 // The team: every agent, its status in words, and what it is on.
 
-import { byId, h, setText, showList } from "../dom.js";
+import { byId, h, say, setText, showList, withCode } from "../dom.js";
 import { nameTag, portrait } from "../faces.js";
 import { follow, ville } from "../ville.js";
 import { age } from "../words.js";
+import { linkWords } from "./machines.js";
 import { detailOf, stateOf, stateTag } from "./states.js";
 
-/** @import { Agent } from "../records.js" */
+/** @import { Agent, Machine } from "../records.js" */
 
 const AGES_MILLISECONDS = 20_000;
 
@@ -44,17 +45,32 @@ export function mountTeam(open) {
   }
 
   function show() {
-    const { agents } = ville.state;
+    const { agents, machines } = ville.state;
+    const teamAt = (/** @type {string | null} */ name) => agents.filter((agent) => agent.machine === name);
     const running = agents.filter((agent) => agent.presence === "running").length;
     setText(byId("team-heading"), running === agents.length ? "Team" : `Team ${running}/${agents.length}`);
-    showList(list, agents, (agent) => agent.name, rowOf);
-    setText(
-      advice,
-      agents.length ? "`tmv up` starts the team." : "There are no agents. `tmv new` makes a team.",
+    showList(
+      list,
+      [...teamAt(null), ...machines.flatMap((machine) => [machine, ...teamAt(machine.name)])],
+      (each) => ("role" in each ? each.name : `@${each.name}`),
+      (each) => ("role" in each ? rowOf(each) : signOf(each)),
     );
+    say(advice, agents.length ? "`tmv up` starts the team." : "There are no agents. `tmv new` makes a team.");
     advice.hidden = agents.some((agent) => agent.presence !== "stopped");
   }
 
   follow(["state", "faces"], show);
   setInterval(show, AGES_MILLISECONDS);
+}
+
+/** @param {Machine} machine */
+function signOf(machine) {
+  const tone = { linked: "working", connecting: "unknown", lost: "blocked" }[machine.state];
+  return h(
+    "li",
+    { class: "machine" },
+    h("h3", {}, machine.name),
+    h("span", { class: "toned", "data-tone": tone }, linkWords(machine)),
+    machine.state === "lost" && h("p", {}, withCode(machine.reason)),
+  );
 }
