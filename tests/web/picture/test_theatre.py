@@ -145,6 +145,20 @@ def test_a_pet_that_is_saved_is_worn_at_once(ville_of):
     assert {"faces", "cast"} <= viewer.news().keys()
 
 
+def test_on_a_phone_the_cards_unfold_for_as_long_as_their_column_has_room(ville_of):
+    ville = ville_of(ann="working")
+    ville["ann"].do("task new", title="Session store")
+    ville["ann"].do("task new", title="Translate the checkout")
+    house = House(ville.ctx)
+    viewer = house.viewer(32, 54)
+    assert viewer.texts("fittings", "note") == ["T1", "Session", "store", "T2", "Transla", "te the…"]
+    for _ in range(2):
+        ville["ann"].do("task new", title="Docs")
+    house.follow()
+    viewer.news()
+    assert viewer.texts("fittings", "note") == ["T1 Ses…", "T2 Tra…", "T3 Docs", "T4 Docs"]
+
+
 def test_those_who_find_no_desk_are_counted_and_an_empty_room_says_so(ville_of):
     crowd = House(ville_of(**{f"agent{at}": "working" for at in range(27)}).ctx).viewer(80, 60)
     assert len(crowd["scene"]["pets"]) == 24

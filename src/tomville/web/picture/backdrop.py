@@ -29,6 +29,7 @@ def fine_backdrop(plan: Plan, colours: Colours, phase: Phase) -> Picture:
 
     wall = Rect(0, 0, plan.width, plan.wall_height)
     cover(wall, "wall-tall" if wall.height >= TALL_WALL else "wall-low")
+    cover(wall, "wall-edges")
     _lay_planks(picture, wall.bottom * TILE, colours)
     cover(Rect(0, wall.bottom, plan.width, plan.height - wall.bottom), "floor-edges")
     cover(plan.door.area._replace(y=wall.bottom, height=1), "doormat")

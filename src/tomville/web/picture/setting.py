@@ -7,6 +7,7 @@ from tomville.staging.stamps import Stamp, centred, on_screen
 from tomville.staging.tracks import junctions
 from tomville.web.picture import pixels
 from tomville.web.picture.backdrop import FRONT_WALL, fine_backdrop
+from tomville.web.picture.notes import unfolded
 from tomville.web.picture.sheets import Json, png, sheet
 from tomville.world.daylight import Phase
 from tomville.world.geometry import Rect
@@ -55,7 +56,7 @@ def screen_sprite(shows: str, cells: Rect) -> str:
 def fittings(world: World, written: list[Stamp], look: Look) -> Json:
     desks = ((name, desk.furniture) for name, desk in world.desks.items())
     return {
-        "labels": list(map(pixels.label, written)),
+        "labels": list(map(pixels.label, unfolded(written, world))),
         "tracks": [
             {"x": x * pixels.TILE, "y": y * pixels.TILE, "ways": ways, "colour": colour}
             for x, y, ways, colour in junctions(world, look)

@@ -101,14 +101,15 @@ function drawThought(pen, label) {
 function drawBubble(pen, label, speaker) {
   const { hair } = pen;
   const { ink, paper, shadow } = pen.room.colours;
-  const body = grown(label, 0, hair);
+  // Roomier than a chip, but not upward, where a name may be.
+  const body = { ...label, height: label.height + hair };
   const tail = speaker ? tailOf(body, speaker, 2 * hair) : [];
   pen.faintly(0.4, () => pen.chip({ ...grown(body, hair), y: body.y + hair }, shadow));
   for (const step of tail) pen.fill(grown(step, hair), ink);
   pen.chip(grown(body, hair), ink);
   pen.chip(body, label.ground ?? paper);
   for (const step of tail) pen.fill(step, label.ground ?? paper);
-  pen.text(label.text.trim(), label, label, "center");
+  pen.text(label.text.trim(), body, label, "center");
 }
 
 /**
