@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks import board, commands, hooks, installs, latency, office, report, screens
+from benchmarks import board, commands, hooks, installs, latency, machines, office, report, screens, web
 from tests.support.system import find_program
 
 SECTIONS = {
@@ -15,6 +15,8 @@ SECTIONS = {
     "start": office.measure_start,
     "demo": office.measure_demo,
     "asleep": office.measure_asleep,
+    "web": web.measure,
+    "machines": machines.measure,
 }
 
 

@@ -7,7 +7,7 @@ import statistics
 import string
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks.history import LEAD
@@ -30,19 +30,19 @@ def measure(installs: Installs) -> list[Row]:
     with our_ville(installs.ours) as sandbox, fake_telegram(sandbox) as api:
         sandbox.tmv("config", "set", "grace_seconds", "0")
         sandbox.tmv("mode", "full")
-        ask = _asker(sandbox)
+        ask = asker(sandbox)
         phone = pair(sandbox, api, "--approvals", "on")
-        drawn = _open_office(sandbox)
+        drawn = open_office(sandbox)
         chance = random.Random(0)
         samples = [_sample(ask, drawn, phone, chance) for _ in range(SAMPLES)]
     to_screen, to_reply = zip(*samples, strict=True)
     return [
-        _row("From a hook's start to its request on the office's screen", to_screen),
-        _row("From a tap, on loopback, to the hook's reply", to_reply),
+        row("From a hook's start to its request on the office's screen", to_screen),
+        row("From a tap, on loopback, to the hook's reply", to_reply),
     ]
 
 
-def _asker(sandbox: Sandbox) -> Ask:
+def asker(sandbox: Sandbox) -> Ask:
     """Starts the team. The result runs the lead's permission hook for a command, as Claude Code does."""
     launch = start_team(sandbox)[LEAD].launches[-1]
     settings = json.loads(Path(launch.argv[launch.argv.index("--settings") + 1]).read_bytes())
@@ -62,9 +62,9 @@ def _asker(sandbox: Sandbox) -> Ask:
     return ask
 
 
-def _open_office(sandbox: Sandbox) -> Path:
+def open_office(sandbox: Sandbox, size: tuple[int, int] = (140, 40)) -> Path:
     """The file that gets whatever the office writes to its terminal."""
-    pane = sandbox.open_pane("tmv")
+    pane = sandbox.open_pane("tmv", size=size)
     sandbox.wait_for_screen(pane, "Team")
     drawn = sandbox.root / "drawn"
     drawn.touch()
@@ -72,7 +72,8 @@ def _open_office(sandbox: Sandbox) -> Path:
     return drawn
 
 
-def _sample(ask: Ask, drawn: Path, phone: Phone, chance: random.Random) -> tuple[float, float]:
+def time_to_screen(ask: Ask, drawn: Path, chance: random.Random) -> tuple[str, subprocess.Popen[str], float]:
+    """Asks leave to run a random word. Returns that, the hook, and how long the office took to show it."""
     word = "".join(chance.choices(string.ascii_lowercase, k=8))
     # So that the samples fall anywhere between two of the office's, or the hook's, looks at the store.
     time.sleep(0.5 + chance.random() / 2)
@@ -84,7 +85,11 @@ def _sample(ask: Ask, drawn: Path, phone: Phone, chance: random.Random) -> tuple
             if time.monotonic() - began > PATIENCE_SECONDS:
                 raise RuntimeError("The office did not show the request")
             time.sleep(0.002)
-        to_screen = time.monotonic() - began
+        return word, hook, time.monotonic() - began
+
+
+def _sample(ask: Ask, drawn: Path, phone: Phone, chance: random.Random) -> tuple[float, float]:
+    word, hook, to_screen = time_to_screen(ask, drawn, chance)
     card = phone.sees(word, "Allow once")
     time.sleep(chance.random() / 4)
     began = time.monotonic()
@@ -96,8 +101,8 @@ def _sample(ask: Ask, drawn: Path, phone: Phone, chance: random.Random) -> tuple
     return to_screen, to_reply
 
 
-def _row(what: str, seconds: tuple[float, ...]) -> Row:
+def row(what: str, seconds: Sequence[float], most: float = BUDGET_SECONDS) -> Row:
     slow = statistics.quantiles(seconds, n=20)[-1]
     ours = f"{slow * 1000:.0f} ms (median {statistics.median(seconds) * 1000:.0f})"
-    budget = Budget(f"{BUDGET_SECONDS * 1000:.0f} ms at the 95th percentile", slow <= BUDGET_SECONDS)
+    budget = Budget(f"{most * 1000:.0f} ms at the 95th percentile", slow <= most)
     return Row(what, ours, "not measured", budget)

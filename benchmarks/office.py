@@ -49,12 +49,12 @@ def measure_demo(installs: Installs) -> list[Row]:
         counters = {}
         for terminal in (*offices.values(), peer):
             terminal.first_frame_seconds()
-            counters[terminal, "cpu"] = partial(_cpu_seconds, terminal.process.pid)
+            counters[terminal, "cpu"] = partial(cpu_seconds, terminal.process.pid)
             counters[terminal, "bytes"] = partial(getattr, terminal, "bytes_written")
         time.sleep(1)
-        rate = _rates(counters)
+        rate = rates(counters)
         rows = []
-        for what, key, shown in (("CPU", "cpu", _percent), ("Bytes to the terminal", "bytes", _flow)):
+        for what, key, shown in (("CPU", "cpu", percent), ("Bytes to the terminal", "bytes", flow)):
             rows += [
                 _share_row(f"{what}, {style}", shown, rate[ours, key], rate[peer, key], DEMO_DIVISOR)
                 for style, ours in offices.items()
@@ -83,40 +83,40 @@ def _asleep_rows(installs: Installs, agents: int) -> list[Row]:
         groups |= {"keeper": {keeper}, "tmux": {tmux}}
         # What is left are Tomville's hooks that wait to wake their agents.
         groups["hooks"] = {process.pid for process in our_box.processes()}.difference(panes, *groups.values())
-        cpu = _rates({name: partial(_cpu_seconds, *pids) for name, pids in groups.items()})
+        cpu = rates({name: partial(cpu_seconds, *pids) for name, pids in groups.items()})
         shared, divisor = cpu["keeper"] + cpu["hooks"], ASLEEP_DIVISORS[agents]
         return [
             *(
                 _share_row(
-                    f"CPU, {agents} agents, {style}", _percent, cpu[style] + shared, cpu["peer"], divisor
+                    f"CPU, {agents} agents, {style}", percent, cpu[style] + shared, cpu["peer"], divisor
                 )
                 for style in offices
             ),
-            Row("of which the keeper and its children", _percent(cpu["keeper"]), "has none"),
-            Row("of which waiting hooks", _percent(cpu["hooks"]), "has none"),
-            Row("besides, the tmux server", _percent(cpu["tmux"]), "herdr is not run"),
+            Row("of which the keeper and its children", percent(cpu["keeper"]), "has none"),
+            Row("of which waiting hooks", percent(cpu["hooks"]), "has none"),
+            Row("besides, the tmux server", percent(cpu["tmux"]), "herdr is not run"),
             *(
                 _memory_row(f"The office's peak memory, {agents} agents, {style}", ours, peer)
                 for style, ours in offices.items()
             ),
-            Row("besides, the keeper's", f"{_peak_mebibytes(keeper):.0f} MiB", "has none"),
+            Row("besides, the keeper's", f"{peak_mebibytes(keeper):.0f} MiB", "has none"),
         ]
 
 
 def _in_each_style(stack: contextlib.ExitStack, sandbox: Sandbox, *command: str) -> dict[str, Terminal]:
     """Side by side, so that all are compared with the same run of the peer, which keeps its default style."""
-    _skip_calibration(sandbox)
+    skip_calibration(sandbox)
     return {style: stack.enter_context(Terminal(sandbox, *command, "--style", style)) for style in STYLES}
 
 
-def _skip_calibration(sandbox: Sandbox) -> None:
+def skip_calibration(sandbox: Sandbox) -> None:
     sandbox.run(
         sandbox.scripts / "python", "-c", "import tomville.art.font_check as f; f.remember_that_emoji_fit()"
     )
 
 
 def _first_frame_rows(what: str, our_box: Sandbox, peer_box: Sandbox, *command: str) -> list[Row]:
-    _skip_calibration(our_box)
+    skip_calibration(our_box)
 
     def launch(sandbox: Sandbox, *options: str) -> float:
         with Terminal(sandbox, *command, *options) as terminal:
@@ -137,12 +137,12 @@ def _share_row(what: str, shown: Callable[[float], str], ours: float, peer: floa
 
 
 def _memory_row(what: str, our_office: Terminal, peer_office: Terminal) -> Row:
-    ours, peer = (_peak_mebibytes(office.process.pid) for office in (our_office, peer_office))
+    ours, peer = (peak_mebibytes(office.process.pid) for office in (our_office, peer_office))
     budget = Budget(f"{TIMES_PEERS_MEMORY} × the peer's", ours <= peer * TIMES_PEERS_MEMORY)
     return Row(what, f"{ours:.0f} MiB", f"{peer:.0f} MiB", budget)
 
 
-def _rates(counters: Mapping[Key, Callable[[], float]]) -> dict[Key, float]:
+def rates(counters: Mapping[Key, Callable[[], float]]) -> dict[Key, float]:
     """How fast each counter rises, all in the same window, so that they share the machine's ups and downs."""
     started, before = time.monotonic(), {key: read() for key, read in counters.items()}
     time.sleep(WINDOW_SECONDS)
@@ -150,19 +150,19 @@ def _rates(counters: Mapping[Key, Callable[[], float]]) -> dict[Key, float]:
     return {key: (read() - before[key]) / elapsed for key, read in counters.items()}
 
 
-def _cpu_seconds(*pids: int) -> float:
+def cpu_seconds(*pids: int) -> float:
     """User and system time so far, with that of the children they have waited for."""
     return sum(int(ticks) for pid in pids for ticks in stat_fields(pid)[11:15]) / os.sysconf("SC_CLK_TCK")
 
 
-def _peak_mebibytes(pid: int) -> float:
+def peak_mebibytes(pid: int) -> float:
     (kibibytes,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
     return int(kibibytes) / 1024
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     return f"{share * 100:.2f} % of a core"
 
 
-def _flow(bytes_a_second: float) -> str:
+def flow(bytes_a_second: float) -> str:
     return f"{bytes_a_second / 1000:.1f} kB/s"

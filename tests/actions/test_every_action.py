@@ -82,7 +82,7 @@ def test_schema_lists_every_action_whole_by_group_and_by_alias():
     assert data("task", "schema", "take") == data("schema", "task", "take")
     assert data("message", "schema") == data("schema", "send")
     for alias, name in registry.ALIASES.items():
-        contract = data("schema", alias)
+        contract = data("schema", "--", alias)
         assert contract["name"] == name
         assert alias in contract["aliases"]
 

@@ -2,7 +2,10 @@
 
 import signal
 import socket
+import sqlite3
 import ssl
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import islice
 
 import pytest
@@ -11,6 +14,7 @@ import trustme
 
 from tests.cli.running import data, refusal, tmv, write_ville
 from tests.support.asking import Asking
+from tests.support.counterparts import require
 from tests.support.ville import Ville
 from tests.support.web import Client, Web
 from tests.web.serving import as_browser
@@ -89,6 +93,20 @@ def test_a_signal_ends_the_demo_and_its_streams_and_leaves_nothing(sandbox, numb
     assert [*(sandbox.root / "tmp").iterdir(), *sandbox.project.iterdir(), *sandbox.processes()] == []
 
 
+def test_ctrl_c_does_not_wait_for_a_call_that_hangs(sandbox):
+    file = write_ville()
+    with Web(sandbox) as web, ThreadPoolExecutor() as pool:
+        with closing(sqlite3.connect(file.with_name("state") / "ville.db", timeout=30)) as holder:
+            holder.execute("BEGIN IMMEDIATE")
+            pool.submit(web.post, "task new", {"Idempotency-Key": "one"}, title="A")
+            sandbox.wait_for(lambda: list(sandbox.home.rglob("writes/*.json")), what="the call to begin")
+            assert web.read("state")["cards"] == []
+            assert "Traceback" not in web.stop()
+        assert web.process.returncode == 0
+        web.start()
+        assert web.post("task new", {"Idempotency-Key": "one"}, title="A").refusal == (409, "outcome_unknown")
+
+
 def test_it_serves_https(sandbox, certificate):
     write_ville()
     file, key, trusting = certificate
@@ -103,6 +121,7 @@ def test_it_serves_https(sandbox, certificate):
 
 
 def test_a_bad_certificate_is_named_before_anything_is_served(sandbox, certificate):
+    require("openssl")
     write_ville()
     file, key, _ = certificate
     trustme.CA().private_key_pem.write_to_path(other := sandbox.home / "other.pem")

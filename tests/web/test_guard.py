@@ -128,6 +128,18 @@ def test_a_link_expires(api, monkeypatch):
     assert api.get("state").refusal == api.get("state", browser).refusal == (401, "bad_token")
 
 
+def test_a_write_that_was_begun_before_its_link_was_revoked_is_refused(api):
+    body = b'{"title": "A"}'
+    with api.connect() as connection, connection.makefile("rb") as answer:
+        headers = f"Content-Length: {len(body)}", "Expect: 100-continue"
+        connection.sendall(api.head("POST /api/v1/task/new", *headers))
+        assert answer.readline().startswith(b"HTTP/1.1 100")
+        api.links.revoke_all()
+        connection.sendall(body)
+        assert next(line for line in answer if line.startswith(b"HTTP")).startswith(b"HTTP/1.1 401")
+    assert api.journalled("task.created") == []
+
+
 def test_a_browser_is_told_in_words_and_the_host_stays_text(api):
     headers = {"Accept": "text/html", "Host": "<script>alert(1)</script>"}
     page = api.request("GET", "/", None, headers)

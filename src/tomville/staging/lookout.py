@@ -21,8 +21,10 @@ _IN_MODIFY = 2
 
 
 @contextmanager
-def looking_out(ctx: Context, on_change: Callable[[], object]) -> Iterator[None]:
-    """`on_change` is called on the lookout's thread."""
+def looking_out(
+    ctx: Context, on_change: Callable[[], object], alert_poll: float = _POLL_SECONDS
+) -> Iterator[None]:
+    """`on_change` is called on the lookout's thread. `alert_poll` is its pace while writes are coming."""
     over, ring = os.pipe()
 
     def watch(own: Context) -> None:
@@ -30,8 +32,10 @@ def looking_out(ctx: Context, on_change: Callable[[], object]) -> Iterator[None]
             alert_until = time.monotonic() + _ALERT_SECONDS
             while True:
                 # Waking eight times a second would be half of what a sleeping office costs.
-                bells = writes if time.monotonic() > alert_until else []
-                ready, _, _ = select.select([over, *bells], [], [], _DOZE_SECONDS if bells else _POLL_SECONDS)
+                is_alert = time.monotonic() <= alert_until
+                bells = [] if is_alert else writes
+                pause = alert_poll if is_alert else _DOZE_SECONDS if bells else _POLL_SECONDS
+                ready, _, _ = select.select([over, *bells], [], [], pause)
                 if over in ready:
                     return
                 if ready:

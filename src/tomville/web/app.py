@@ -31,7 +31,7 @@ Handler = Callable[[Request], Awaitable[ASGIApp]]
 class App:
     def __init__(self, ctx: Context, links: Links, hub: Hub, faults: Faults) -> None:
         self._faults = faults
-        self._calls = Calls(ctx, hub.wake)
+        self._calls = Calls(ctx, links, hub.wake)
         self._files = StaticFiles(directory=_PACKAGE / "static")
         streams = Streams(hub, links, demo=ctx.is_scratch)
         # By path, then by method. `/static/` stands for all that is under it.

@@ -14,6 +14,7 @@ from tomville.actions.context import Context
 from tomville.actions.declare import Action
 from tomville.actions.dialogue import Dialogue
 from tomville.actions.perform import perform_action
+from tomville.apps.web.links import Links
 from tomville.apps.web.repeats import Repeats
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.text import one_line
@@ -45,8 +46,9 @@ class Remote(Dialogue):
 
 
 class Calls:
-    def __init__(self, ctx: Context, on_write: Callable[[], None]) -> None:
+    def __init__(self, ctx: Context, links: Links, on_write: Callable[[], None]) -> None:
         self._ctx = ctx.reopened()
+        self._links = links
         self._on_write = on_write
         self._repeats = Repeats(ctx.ville)
         self._under_way = limits.Places(limits.CALLS_UNDER_WAY, "calls under way")
@@ -71,6 +73,9 @@ class Calls:
                 return answer(result, headers=_notices(ctx))
             ctx.dry_run = arguments.is_dry_run(request)
             given = await arguments.to_write(request, operation)
+            # A body can take its time.
+            if visitor.link not in self._links.valid():
+                raise Problem("bad_token", "This link ended while the call was arriving.")
             write = partial(_perform, ctx, action, given, visitor)
             if (key := _key_of(request)) and not ctx.dry_run:
                 write = partial(self._repeats.once, key, [action.name, given], write)

@@ -23,6 +23,8 @@ from tomville.web.refusals import Faults
 
 # For the calls under way to end in. Streams end at once.
 _GRACE_SECONDS = 2
+# Quicker than the terminal's, because a network and a browser are still to come.
+_ALERT_POLL_SECONDS = 0.04
 
 
 class Server:
@@ -64,7 +66,8 @@ class Server:
         _allow_open_files()
         server = uvicorn.Server(self._config)
         server.lifespan = self._config.lifespan_class(self._config)
-        with looking_out(self._ctx, partial(asyncio.get_running_loop().call_soon_threadsafe, self._hub.wake)):
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, self._hub.wake)
+        with looking_out(self._ctx, wake, _ALERT_POLL_SECONDS):
             await server.startup([listener])
             following = asyncio.create_task(self._hub.run())
             await self._stopped.wait()
