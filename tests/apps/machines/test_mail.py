@@ -1,7 +1,11 @@
 """Messages between two villes that a real sshd joins."""
 
+import json
+
+from tests.cli.running import OWNER, data, refusal
 from tests.support.sshd import wait_for_link
 from tests.support.waiting import wait_for
+from tomville.base import limits
 
 
 def texts(sandbox, target, *args):
@@ -32,3 +36,45 @@ def test_a_message_passes_each_way_with_the_link_cut_in_between(sandbox, home, f
     far.ville.wait_for_message(reply, state="delivered")
     assert texts(far.sandbox, "codex1") == ["Build it", whole, "And test it"]
     assert texts(sandbox, "codex1@server") == ["Build it", "And test it", whole]
+
+
+def test_the_messaging_rules_hold_on_both_sides(sandbox, home, far):
+    here = far.link_from(sandbox)
+    for target, words in (
+        ("nobody@server", "chief@server, codex1@server"),
+        ("codex1@nowhere", "The machines are: server"),
+        ("channel:news@server", "Nobody on server"),
+        ("nobody", "codex1@server"),
+    ):
+        assert words in refusal("send", target, "Hello")["message"]
+    assert refusal("send", "chief@server", "Hello", "--as", "ann")["code"] == "not_allowed"
+    assert far.sandbox.tmv("send", f"boss@{here}", "Hello", "--as", "codex1", check=False).returncode == 1
+
+    for target, why in (("ann", "is a worker that has not written to you"), ("nobody", "Nobody here")):
+        sent = far.ville.send(f"{target}@{here}", "Unasked", "--as", "chief")
+        far.ville.wait_for_message(sent, state="returned")
+        [notice] = far.sandbox.json("inbox", "--as", "chief")
+        assert (notice["from"], why in notice["text"]) == ("tomville", True)
+    assert data("inbox", "--as", "ann") == []
+
+    data("send", "human:default@server", "A note for later")
+    far.ville.send(f"{OWNER}@{here}", "May I?", "--as", "codex1")
+    wait_for(lambda: ("message", "codex1@server") in home.needs())
+    wait_for(lambda: ("message", f"{OWNER}@{here}") in far.ville.needs())
+
+    data("machine", "remove", "server")
+    assert far.sandbox.tmv("send", f"{OWNER}@{here}", "Still there?", check=False).returncode == 1
+    assert texts(sandbox, "codex1@server") == ["May I?"]
+
+
+def test_the_longest_message_and_a_long_queue_arrive_whole_and_in_order(sandbox, home, far):
+    far.link_from(sandbox)
+    far.sshd.cut()
+    wait_for_link(sandbox, "lost")
+    # JSON within JSON makes these four times as long.
+    said = ['"\\' * (limits.TEXT_BYTES // 2), *(f"Number {number} 🐈" for number in range(120))]
+    for text in said:
+        data("send", "chief@server", "--stdin-json", stdin=json.dumps({"text": text}))
+    far.sshd.restore()
+    wait_for(lambda: data("machine", "list")[0]["queued"] == 0, 90)
+    assert texts(far.sandbox, "chief") == said

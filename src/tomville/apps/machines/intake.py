@@ -13,6 +13,9 @@ from tomville.store import journal
 
 Record = dict[str, Any]
 
+# A machine that floods must not fill the disk. Past these, events are skipped and letters refused.
+EVENTS_ALLOWED, LETTERS_ALLOWED = (20_000, 20), (2000, 1)
+
 _CHECKPOINT = checking.record(
     {
         "seq": checking.count,
@@ -43,9 +46,8 @@ class Allowance:
 class Intake:
     def __init__(self, machine: str) -> None:
         self._machine = machine
-        # A machine that floods must not fill the disk. Past these, events are skipped and letters refused.
-        self._events = Allowance(20_000, 20)
-        self._letters = Allowance(2000, 1)
+        self._events = Allowance(*EVENTS_ALLOWED)
+        self._letters = Allowance(*LETTERS_ALLOWED)
         self._notices = Allowance(1, 1 / 3600)
 
     def take(self, ctx: Context, events: list[Record], line: Record) -> list[Receipt]:
@@ -54,8 +56,8 @@ class Intake:
         changes: Record = checkpoint["status"]
         with ctx.store.transaction():
             seq = records.cursor(ctx, machine)[0]
-            if seq is None or checkpoint["reset"]:
-                self._begin_anew(ctx, is_reset=seq is not None)
+            if checkpoint["reset"]:
+                self._tell_of_reset(ctx)
             for event in events:
                 if event["seq"] > (seq or 0):
                     self._take_event(ctx, event, checkpoint["name"])
@@ -70,11 +72,10 @@ class Intake:
                 records.move_cursor(ctx, machine, checkpoint["seq"], checkpoint["mark"])
         return receipts
 
-    def _begin_anew(self, ctx: Context, *, is_reset: bool) -> None:
-        crossing.offer_again(ctx, self._machine)
-        if is_reset and self._events.take():
+    def _tell_of_reset(self, ctx: Context) -> None:
+        if self._events.take():
             journal.record(ctx.store, records.RESET, {"machine": self._machine})
-        if is_reset and self._notices.take():
+        if self._notices.take():
             news = f"The store on {self._machine} was restored or made anew. Undelivered mail goes again."
             mailbox.post(ctx, TOMVILLE, addresses.OWNER, news, "link")
 
@@ -82,12 +83,19 @@ class Intake:
         """Our own mail has events here already, and a third machine's are not ours to follow."""
         ends = [str(event.get(end)).partition("@")[2] for end in ("from", "to")]
         if event["type"].startswith("message.") and known_as and known_as in ends:
-            if event["type"] == "message.state" and ends[0] == known_as:
-                crossing.note(ctx, self._machine, wire.RECEIPT(event))
+            receipt = wire.RECEIPT(event)
+            is_receipt = event["type"] == "message.state" and ends[0] == known_as
+            # A message is delivered only once, but could swing between the other states without end.
+            if is_receipt and (receipt["state"] == "delivered" or self._events.take()):
+                crossing.note(ctx, self._machine, receipt)
         elif event["type"] and not event["type"].startswith("machine.") and self._events.take():
             journal.record(ctx.store, records.EVENT, {"machine": self._machine, "event": event})
 
     def _take_letter(self, ctx: Context, letter: crossing.Letter) -> Receipt:
-        if self._letters.take() or crossing.has_taken(ctx, self._machine, letter["key"]):
+        if crossing.has_taken(ctx, self._machine, letter["key"]):
+            # Whatever it was told of this letter, it no longer knows.
+            crossing.mark_told(ctx, self._machine, [{"key": letter["key"], "state": ""}])
+            return crossing.take_in(ctx, self._machine, letter)
+        if self._letters.take():
             return crossing.take_in(ctx, self._machine, letter)
         return {"key": letter["key"], "state": "returned", "reason": "Too much mail has come too fast."}

@@ -13,6 +13,7 @@ from tomville.apps.agents import elsewhere
 from tomville.apps.machines import calls, checking, failures, records, ssh, wire
 from tomville.apps.machines.intake import Intake
 from tomville.apps.machines.post import Post
+from tomville.apps.messages import crossing
 from tomville.base import locks
 from tomville.base.errors import Problem
 from tomville.base.text import as_json
@@ -118,6 +119,8 @@ class Link:
                 ctx.refresh_settings()
         self._post.owe(self._intake.take(ctx, events, line))
         if is_news := not self._is_up:
+            # Its store may have been restored, even to a moment that the cursor does not show up.
+            crossing.offer_again(ctx, machine.name)
             records.set_state(ctx, machine.name, "linked", socket=socket)
             self._is_up = True
         if is_news or events or line.get("status") or line.get("letters"):

@@ -10,7 +10,7 @@ from typing import Any
 
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
-from tomville.apps.agents import elsewhere
+from tomville.apps.agents import elsewhere, presence
 from tomville.apps.machines import checking, wire
 from tomville.apps.messages import crossing
 from tomville.base import locks
@@ -68,7 +68,6 @@ class Stream:
         self._is_reset = since is not None and wire.mark_of(ctx.store, since) != request.get("mark")
         self._seq = journal.last_seq(ctx.store) if since is None or self._is_reset else since
         self._mark = wire.mark_of(ctx.store, self._seq)
-        self._is_new_to_it = since is None or self._is_reset
         self._status: Record = {}
         self._last_letter = 0
         # A stream whose reader vanished without a word would go on until TCP gives up.
@@ -77,8 +76,8 @@ class Stream:
         self._claimed = version_of(self._claim)
 
     def lines(self) -> Iterator[Record]:
-        if self._is_new_to_it:
-            crossing.offer_again(self._ctx, self._name)
+        # Either store may have been restored since the last stream.
+        crossing.offer_again(self._ctx, self._name)
         # With no event asked for, it reports only that the reader has gone.
         reader = select.poll()
         reader.register(_STDOUT, 0)
@@ -88,6 +87,9 @@ class Stream:
             if self._ctx.store.changed() or is_due or is_behind:
                 if not self._is_current():
                     return
+                # As an office does. Without a keeper, mail would wait and statuses go stale.
+                if is_due and presence.everyone_present(self._ctx):
+                    self._ctx.start_keeper()
                 events, news = self._news()
                 is_behind = len(events) == wire.MOST_EVENTS or bool(news["letters"])
                 if events or news["status"] or news["letters"] or is_due:

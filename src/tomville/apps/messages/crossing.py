@@ -108,7 +108,7 @@ def note(ctx: Context, place: str, receipt: Receipt, *, is_first: bool = False) 
         if not row or row["agreed"] == "delivered" or (is_first and row["agreed"] and state != "delivered"):
             return
         if state == "returned":
-            _give_back(ctx, row, receipt["reason"])
+            _give_back(ctx, row, f"{place} says: {receipt['reason']}")
             return
         ctx.store.update("crossings", "number", row["number"], agreed=state)
         mailbox.set_state(ctx, [row], state)

@@ -18,6 +18,9 @@ _POLL_SECONDS = 0.1
 
 
 def _event_text(event: Event) -> str:
+    if event["type"] == "machine.event" and isinstance(far := event.get("event"), dict):
+        kind = one_line(f"{far.get('type')}@{event.get('machine')}", 80)
+        event = far | {"seq": event["seq"], "time": event["time"], "type": kind}
     facts = {
         key: value
         for key, value in event.items()
