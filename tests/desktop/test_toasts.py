@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.asking import Asking
 from tests.support.counterparts import require
+from tests.support.sshd import Far
 from tests.support.ville import Ville
 from tests.support.waiting import wait_for
 from tomville.actions.context import Context
@@ -79,6 +80,21 @@ def test_one_toast_names_ville_and_agent_and_closes_only_when_nothing_waits(sand
     assert all(call.startswith('Notify "Tomville" 1 ') for call in made[1:-1])
 
 
+def test_a_request_on_another_machine_pops_up_until_it_is_settled_there_or_this_ville_is_off(sandbox, calls):
+    Ville(sandbox)
+    with Far("chief=claude") as far:
+        far.sandbox.tmv("mode", "full")
+        far.link_from(sandbox)
+        asking = Asking(far.ville, "chief", "PermissionRequest.Bash", tool_input={"command": "make"})
+        assert "chief@server: Bash: make" in wait_for_call(calls, "chief@server needs you")[-1]
+        sandbox.tmv("mode", "off")
+        wait_for_call(calls, "CloseNotification")
+        sandbox.tmv("mode", "notify")
+        wait_for_call(calls, "chief@server needs you")
+        far.sandbox.tmv("request", "deny", asking.id)
+        wait_for_call(calls, "CloseNotification")
+
+
 def test_a_keeper_that_began_in_another_mode_labels_an_agent_it_has_never_heard_from(sandbox, calls):
     ville = Ville(sandbox)
     sandbox.tmv("config", "set", "grace_seconds", "0")
@@ -90,8 +106,8 @@ def test_a_keeper_that_began_in_another_mode_labels_an_agent_it_has_never_heard_
 
     assert Asking(ville, "ann", "PermissionRequest.Bash.subagent-bg").decision() is None
 
-    (only,) = wait_for_call(calls, "project ville: ann needs you")
-    assert "ann: Bash: " in only
+    # With no grace, the toast may come between the agent's turning blocked and its request.
+    assert all("project ville: ann needs you" in call for call in wait_for_call(calls, "ann: Bash: "))
 
 
 def test_what_waits_less_than_the_grace_or_in_mode_off_never_pops_up(sandbox, calls):

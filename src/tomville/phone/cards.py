@@ -219,9 +219,6 @@ def _standing(card: Card, last: Sheet, request: Request, *, may_answer: bool) ->
 
 
 def _waiting(request: Request) -> str:
-    """Without why a link is lost: that changes as it is tried again, and names the owner's hosts."""
-    if request.get("outage"):
-        request = request | {"outage": f"no link to {request['machine']}"}
     return _brief(view.outcome_of(request), 2 * _NOTE_CHARACTERS)
 
 

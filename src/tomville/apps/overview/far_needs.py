@@ -1,10 +1,11 @@
-"""What the machines have for Needs you. Their mail to the owner is in this ville's inbox by then."""
+"""What the machines have for Needs you."""
 
 from typing import Any
 
 from tomville.actions.context import Context
 from tomville.apps.agents import elsewhere, roster
-from tomville.apps.requests import mirror, view
+from tomville.apps.messages import crossing
+from tomville.apps.requests import ledger, mirror, view
 
 Need = dict[str, Any]
 
@@ -18,10 +19,28 @@ def waiting(ctx: Context) -> list[Need]:
         requests = {request["id"]: request for request in mirror.of_link(ctx, link)}
         for seen in link["seen"]["needs_you"]:
             request = requests.pop(f"{seen['id']}@{machine}", None) if seen["kind"] == "request" else None
-            if seen["kind"] != "message" and (not request or request["state"] == "pending"):
-                need = view.need_of(request) if request else _reworded(seen, machine)
+            if seen["kind"] == "message" and not _is_stranded(ctx, link, seen):
+                continue
+            if not request or request["state"] == "pending":
+                need = _need_of(request) if request else _reworded(seen, machine)
                 needs.append(need | {"machine": machine, "holds_up": seen["holds_up"]})
     return needs
+
+
+def _is_stranded(ctx: Context, link: elsewhere.Link, message: Need) -> bool:
+    """Whether the link went before the message had been copied into this inbox."""
+    if link["state"] == "linked":
+        return False
+    from tomville.apps.machines import owner_mail
+
+    return not crossing.has_taken(ctx, link["machine"], owner_mail.key_of(message["id"], message["since"]))
+
+
+def _need_of(request: mirror.Request) -> Need:
+    need = ledger.need_of(request)
+    if queued := view.queued_choice(request):
+        need |= {"queued": queued, "text": f"({view.label_of(request, queued)} is queued) {need['text']}"}
+    return need
 
 
 def _reworded(seen: Need, machine: str) -> Need:
@@ -30,10 +49,12 @@ def _reworded(seen: Need, machine: str) -> Need:
     if kind == "request":
         # Its input has yet to come, so there is nothing to answer.
         kind, text = "blocked", f"asks: {text}"
+    elif kind == "message":
+        kind, text = "elsewhere", f"wrote: {text} (it comes to your inbox with the link)"
     elif kind == "crashed":
         text = roster.crash_advice(agent)
     elif kind not in ("blocked", "undelivered"):
         how = f": `{_COMMANDS[kind]} {seen['id']}`" if kind in _COMMANDS else ""
-        need = {"kind": "elsewhere", "text": f"{text} (on {machine}{how})", "id": f"{seen['id']}@{machine}"}
-        return need | {"agent": agent, "since": seen["since"]}
-    return {"kind": kind, "agent": agent, "text": text, "since": seen["since"]}
+        kind, text = "elsewhere", f"{text} (on {machine}{how})"
+    need = {"kind": kind, "agent": agent, "text": text, "since": seen["since"]}
+    return need | {"id": f"{seen['id']}@{machine}"} if kind == "elsewhere" else need

@@ -8,7 +8,7 @@ from tomville.apps.agents.roster import Agent
 from tomville.apps.browser import needs as browser
 from tomville.apps.email import needs as email
 from tomville.apps.messages import needs as mail
-from tomville.apps.requests import ledger, view
+from tomville.apps.requests import ledger
 from tomville.apps.tasks import board
 
 Need = dict[str, Any]
@@ -20,7 +20,7 @@ def waiting(ctx: Context, agents: list[Agent]) -> list[Need]:
     # A request says more than "blocked" does about the same dialog.
     explained = {request["agent"] for request in requests if ledger.has_dialog(request)}
     needs = [
-        *map(view.need_of, requests),
+        *map(ledger.need_of, requests),
         *(
             need
             for need in roster.needing_owner(agents)

@@ -167,7 +167,7 @@ def handback(ctx: Context, id: RequestId) -> Shown:
     who="owner",
     writes="store",
     text=lambda told: f"Told of {counted(len(told['requests']), 'request')}.",
-    examples=("tmv request relay --stdin-json",),
+    examples=("""tmv request relay '{"format": 1, "key": "laptop", "requests": []}'""",),
 )
 def relay(ctx: Context, bag: Annotated[str, "The requests, and any decision on each, as JSON"]) -> Shown:
     """Exchange requests and decisions with a ville that follows this one. That ville runs it over ssh."""

@@ -51,7 +51,7 @@ def decide(
         journal.record(ctx.store, mirror.CHANGED, {"machine": place})
         ctx.start_keeper()
     request = mirror.find(ctx, address)
-    if request["lost_choice"]:
+    if not (request["is_ours"] or request["decision"]):
         code = "request_refused" if request["state"] == "pending" else "request_settled"
         raise Conflict(code, view.outcome_of(request))
     return view.brief(request)

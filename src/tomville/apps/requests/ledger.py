@@ -60,6 +60,19 @@ def has_dialog(request: Request) -> bool:
     return bool(request["kind"] != "safety" and request["tool"])
 
 
+def need_of(request: Request) -> dict[str, Any]:
+    """As an entry of Needs you."""
+    lead_in = {"plan": "Plan: ", "safety": "Safety block: "}.get(request["kind"], "")
+    return {
+        "kind": "request",
+        "agent": request["agent"],
+        "text": lead_in + request["summary"],
+        "since": clock.stamp(request["opened"]),
+        "id": request["id"],
+        "held": bool(request["held"]),
+    }
+
+
 def settle(ctx: Context, request: Request, state: Outcome, note: str = "", *, surface: str = "") -> bool:
     """False if it had settled already. `surface` is where the owner decided it, if they did."""
     with ctx.store.transaction():

@@ -38,10 +38,12 @@ def records(ctx: Context, machine: str) -> Records:
 def of_link(ctx: Context, link: Link) -> list[Request]:
     """As the ledger gives its own, with `id` and `agent` ending in @MACHINE."""
     machine, listed = link["machine"], listed_ids(link)
+    # Without the cause, which `status` gives. It changes with each try, and each change would edit a card.
+    outage = elsewhere.outage(link).removesuffix(f": {link['reason']}")
     return [
         record
         | {key: f"{record[key]}@{machine}" for key in ("id", "agent")}
-        | {"machine": machine, "outage": elsewhere.outage(link), "is_listed": record["id"] in listed}
+        | {"machine": machine, "outage": outage, "is_listed": record["id"] in listed}
         for record in records(ctx, machine).values()
     ]
 

@@ -133,10 +133,10 @@ def _update(record: Request, report: dict[str, Any], sent: dict[str, Any] | None
     decision = record["decision"]
     if report["state"] != "pending":
         record |= {key: report[key] for key in ("state", "surface", "note")}
-        record |= {"settled": clock.now(), "decision": None}
+        record |= {"settled": clock.now(), "decision": None, "lost_choice": ""}
         wanted = decision and (answering.STATES[decision["choice"]], relayed.SURFACE)
         if wanted == (report["state"], report["surface"]):
-            record |= {"is_ours": True, "surface": decision["surface"], "lost_choice": ""}
+            record |= {"is_ours": True, "surface": decision["surface"]}
         elif decision:
             record["lost_choice"] = decision["choice"]
     elif decision and decision == sent:

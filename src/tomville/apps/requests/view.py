@@ -64,20 +64,6 @@ def brief(request: Request) -> dict[str, Any]:
     }
 
 
-def need_of(request: Request) -> dict[str, Any]:
-    """As an entry of Needs you."""
-    lead_in = {"plan": "Plan: ", "safety": "Safety block: "}.get(request["kind"], "")
-    queued = queued_choice(request)
-    return {
-        "kind": "request",
-        "agent": request["agent"],
-        "text": (f"({_label(request, queued)} is queued) " if queued else "") + lead_in + request["summary"],
-        "since": clock.stamp(request["opened"]),
-        "id": request["id"],
-        "held": bool(request["held"]),
-    } | ({"queued": queued} if queued else {})
-
-
 def queued_choice(request: Request) -> str | None:
     """What the owner has chosen, and its machine has yet to confirm."""
     return request["decision"]["choice"] if request.get("decision") else None
@@ -152,12 +138,12 @@ def outcome_of(request: Request) -> str:
 
 def _far_outcome(request: Request) -> str:
     machine, outage = request["machine"], request["outage"]
-    lost = request["lost_choice"] and _label(request, request["lost_choice"])
+    lost = request["lost_choice"] and label_of(request, request["lost_choice"])
     if request["state"] != "pending":
         ending = _ending(request, "" if request["is_ours"] else f" on {machine}")
         return f"Too late for your {lost}. {ending}" if lost else ending
     if queued := queued_choice(request):
-        said = f"Your {_label(request, queued)} is queued, and counts once {machine} confirms it."
+        said = f"Your {label_of(request, queued)} is queued, and counts once {machine} confirms it."
     elif lost:
         said = f"{machine} refused your {lost}: {request['refusal']}"
     else:
@@ -169,7 +155,7 @@ def _far_outcome(request: Request) -> str:
     return f"{said} {outage[0].upper()}{outage[1:]}." if outage else said
 
 
-def _label(request: Request, choice: str) -> str:
+def label_of(request: Request, choice: str) -> str:
     return f"“{_CHOICES[request['kind']].get(choice, HAND_BACK)}”"
 
 
