@@ -15,7 +15,7 @@ import { brushes, movers, resolutions, sizing } from "./tools.js";
 /** @import { Child } from "../dom.js" */
 
 const TAKES_KEYS = "dialog, select, textarea, input:not([type=color])";
-const KEYS = "Arrows move, Space paints, Shift and an arrow draws, and Delete erases. [ and ] change the frame.";
+const KEYS = "Arrows move, Space paints, Shift draws, Delete erases, and [ ] turn the frames.";
 
 /** @param {HTMLElement} element */
 export function mountEditor(element) {
