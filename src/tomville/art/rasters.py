@@ -59,7 +59,7 @@ def _scaled_down(pixels: Pixels, step: int) -> Pixels:
 
 
 def _doubled(frame: Frame, columns: int, rows: int) -> Pixels:
-    pixels: list[list[str | None]] = [[None] * 2 * columns for _ in range(4 * rows)]
+    pixels: list[list[str | None]] = [[None] * (2 * columns) for _ in range(4 * rows)]
     for run in frame:
         for x, cell in enumerate(cells(run.text), run.x):
             for down in range(4):
