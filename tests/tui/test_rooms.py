@@ -11,6 +11,7 @@ from tests.tui.page_viewer import PageViewer
 from tests.tui.viewer import Viewer
 from tomville.art.widths import cut_name
 from tomville.base import clock
+from tomville.staging.rooms import rooms_of
 from tomville.tui.arrangement import side_by_side
 from tomville.world.geometry import Rect
 from tomville.world.scene import scene
@@ -164,6 +165,14 @@ def test_a_lost_room_is_grey_says_since_when_and_lets_no_envelope_in(ville, serv
     assert journey(viewer) == ["flies server"]
     assert "No link" not in viewer.screen
     assert not is_grey("server")
+
+
+def test_an_answer_that_waits_for_the_link_is_queued_and_no_longer_needs_you(ville, server):
+    server.link("lost", "no route")
+    ville["boss"].do("send", target="ann@server", text="Run the suite")
+    needs = [{"agent": "ann@server"}, {"agent": "bob@server", "queued": "allow"}]
+    room = rooms_of(ville["owner"].do("status") | {"needs_you": needs})["server"]
+    assert (room.needs, room.queued, room.outage()[1]) == (1, 2, "1 message and 1 answer queued · no route")
 
 
 def test_a_lost_room_draws_no_frames(ville, server, stopped_clock):

@@ -11,7 +11,6 @@ from tomville.staging.far_events import retold
 from tomville.staging.look import Record
 from tomville.staging.rooms import HERE, rooms_of
 from tomville.store import journal
-from tomville.world.pet import Board, Member
 
 _KEPT_ENTRIES = 60
 _KEPT_FINISHED = 12
@@ -73,16 +72,6 @@ class Feed:
             self._told.add(trouble)
             self._previous = {}
             self.entries.append(entry(clock.stamp(), "", trouble, "unknown"))
-
-    def team(self) -> list[Member]:
-        return self.rooms[HERE].team()
-
-    def board(self) -> Board:
-        return self.rooms[HERE].board()
-
-    @property
-    def finished(self) -> list[Record]:
-        return self.rooms[HERE].finished
 
     def _note(self, event: Record) -> None:
         machine = HERE

@@ -80,9 +80,9 @@ class Hub:
             self._page_bells.discard(bell)
 
     @contextmanager
-    def seat(self, columns: int, rows: int, still: bool) -> Iterator[Seat]:
+    def seat(self, columns: int, rows: int, still: bool, rooms: str) -> Iterator[Seat]:
         self._play()
-        seat = self._theatre.enter(columns, rows, still)
+        seat = self._theatre.enter(columns, rows, still, rooms)
         self._play()
         try:
             yield seat

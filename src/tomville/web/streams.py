@@ -41,10 +41,13 @@ class Streams:
         return partial(self._respond, source, for_page=False)
 
     async def page(self, request: Request) -> ASGIApp:
-        given = arguments.in_query(request, {"since": str, "columns": str, "rows": str, "still": bool})
+        given = arguments.in_query(
+            request, {"since": str, "columns": str, "rows": str, "still": bool, "rooms": str}
+        )
         since = _number(given["since"], "`since`") if "since" in given else None
         columns, rows = (_number(given.get(name, "0"), f"`{name}`") for name in ("columns", "rows"))
-        source = partial(self._page, request.user, since, (columns, rows, given.get("still") is True))
+        wish = columns, rows, given.get("still") is True, str(given.get("rooms", "here"))
+        source = partial(self._page, request.user, since, wish)
         return partial(self._respond, source, for_page=True)
 
     async def _journal(self, seq: int | None, bell: asyncio.Event) -> Source:
@@ -64,13 +67,13 @@ class Streams:
                 yield ""
 
     async def _page(
-        self, visitor: Visitor, since: int | None, size: tuple[int, int, bool], _bell: asyncio.Event
+        self, visitor: Visitor, since: int | None, wish: tuple[int, int, bool, str], _bell: asyncio.Event
     ) -> Source:
         hub = self._hub
         had: dict[str, str] = {}
         greeted: object = None
         seq = hub.seq if since is None else since
-        with hub.seat(*size) as seat:
+        with hub.seat(*wish) as seat:
             while True:
                 journal, seq = await self._journal_for_page(seq)
                 news = []

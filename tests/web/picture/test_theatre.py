@@ -199,10 +199,12 @@ def areas(viewer):
     words = [label for label in scene["labels"] if label["kind"] in ("speech", "thought")]
     plates = [label for label in viewer["fittings"]["labels"] if label["kind"] == "plate"]
     for box in (*filterfalse(is_walking, scene["pets"]), *scene["helpers"], *words, *plates):
-        pets = viewer.seat.showing.world.pets
+        pets = viewer.seat.showings[""].world.pets
         if box["whose"] and box["whose"] not in pets:
             continue
-        x, y = pets[box["whose"]].walk.position(viewer.seat.showing.world.now) if box["whose"] else (0, 0)
+        x, y = (
+            pets[box["whose"]].walk.position(viewer.seat.showings[""].world.now) if box["whose"] else (0, 0)
+        )
         yield Rect(
             round(x * 2) + box["x"] // 2, round(y) + box["y"] // 4, box["width"] // 2, box["height"] // 4
         )

@@ -3,6 +3,7 @@
 from tomville.art.fine_props import SCREENS, fine_prop, fine_screen, sprite_names
 from tomville.art.themes import Theme
 from tomville.staging.look import Look
+from tomville.staging.rooms import Room
 from tomville.staging.stamps import Stamp, centred, on_screen
 from tomville.staging.tracks import junctions
 from tomville.web.picture import pixels
@@ -66,13 +67,14 @@ def fittings(world: World, written: list[Stamp], look: Look) -> Json:
     }
 
 
-def notice(world: World, look: Look) -> list[Stamp]:
+def notice(world: World, room: Room, look: Look) -> list[Stamp]:
     """Along the foot of the room, on who is not to be seen in it."""
     present = [name for name, member in world.team.items() if member.present]
     left_out = sum(name not in world.desks for name in present)
-    if present and not left_out:
+    if room.is_cut_off or (present and not left_out):
         return []
-    text = f" +{left_out} more under Team " if left_out else " Nobody is in. `tmv up` starts the team. "
+    advice = f"`tmv up --machine {room.machine}`" if room.machine else "`tmv up` starts the team."
+    text = f" +{left_out} more under Team " if left_out else f" Nobody is in. {advice} "
     foot = on_screen(Rect(0, world.plan.height - 1, world.plan.width, 1))
     return [centred(foot, text, look.chip(look.theme["accent"], bold=True))]
 

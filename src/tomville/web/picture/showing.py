@@ -2,7 +2,7 @@
 
 from tomville.staging import fittings
 from tomville.staging.board import board
-from tomville.staging.feed import Feed
+from tomville.staging.rooms import Room
 from tomville.staging.space import Space, covered_by
 from tomville.staging.stamps import on_screen
 from tomville.web.picture import setting
@@ -18,27 +18,30 @@ STEP_SECONDS = 0.1
 
 
 class Showing:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, room: Room) -> None:
         self.world = world
+        self.room = room
         self.parts = Parts()
         self.next_step = world.now
         self._painted: tuple[object, ...] = ()
 
-    def renew(self, feed: Feed, look: FineLook) -> None:
+    def renew(self, look: FineLook) -> None:
         """After a change in the ville."""
         world, plan, phase = self.world, self.world.plan, fittings.phase_now()
-        if self._painted != (plan, look.theme, phase):
-            self._painted = plan, look.theme, phase
-            self.parts.offer("room", setting.room(plan, look.theme, phase, still=world.still))
+        # A room that is cut off is a still picture.
+        still = world.still or self.room.is_cut_off
+        if self._painted != (plan, look.theme, phase, still):
+            self._painted = plan, look.theme, phase, still
+            self.parts.offer("room", setting.room(plan, look.theme, phase, still=still))
         self.parts.offer("cast", look.cast(world.desks))
         names = fittings.plates(world, look) + fittings.signs(plan, look)
         self._names = Space(on_screen(Rect(0, 0, plan.width, plan.height)), map(covered_by, names))
         names += [
             each
-            for each in setting.notice(world, look)
+            for each in setting.notice(world, self.room, look)
             if self._names.claim(len(each.text), 1, [(each.x, each.y)])
         ]
-        cards = board(plan, [*feed.status["cards"], *feed.finished], feed.status["columns"], look)
+        cards = board(plan, self.room.cards(), self.room.facts["columns"], look)
         self.parts.offer(
             "fittings", setting.fittings(world, names + cards + fittings.wall_clock(plan, look), look)
         )

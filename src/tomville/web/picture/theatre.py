@@ -1,4 +1,4 @@
-"""Shows one team's room to any number of browsers. It knows no socket and no timer."""
+"""Shows the rooms to any number of browsers. It knows no socket and no timer."""
 
 import math
 from collections.abc import Iterable
@@ -8,10 +8,13 @@ from tomville.actions.context import Context
 from tomville.art.sprites import Wardrobe
 from tomville.art.themes import theme_or_default
 from tomville.base.paths import config_dir
+from tomville.staging.doors import heard_in, let_letters_in
 from tomville.staging.feed import Feed
+from tomville.staging.rooms import Room
 from tomville.web.picture.costumes import FineLook
 from tomville.web.picture.parts import Part, Parts
 from tomville.web.picture.showing import Showing
+from tomville.world.geometry import PetSize
 from tomville.world.plan import SMALLEST_ROOM
 from tomville.world.shapes import shape_named
 from tomville.world.world import Event, World
@@ -27,47 +30,66 @@ class _Wish(NamedTuple):
 
 
 class Seat:
-    def __init__(self, for_all: Parts, showing: Showing | None) -> None:
-        self.showing = showing
+    def __init__(self, for_all: Parts, showings: dict[str, Showing]) -> None:
+        # By machine.
+        self.showings = showings
         self._for_all = for_all
         self._had: dict[str, Part] = {}
 
     def news(self) -> list[tuple[str, str]]:
-        """The events that bring this viewer up to date: each one's name, and its JSON."""
-        latest = {**self._for_all, **(self.showing.parts if self.showing else {})}
+        """The events that bring this viewer up to date: each one's name, and its JSON.
+
+        The name of one about another machine's room ends in @MACHINE.
+        """
+        latest = dict(self._for_all)
         texts = {name: part.text for name, part in latest.items() if part is not self._had.get(name)}
+        for machine, showing in self.showings.items():
+            for kind, part in showing.parts.items():
+                name = f"{kind}@{machine}" if machine else kind
+                latest[name] = part
+                if part is not self._had.get(name):
+                    # A scene's routes are in the world's time, so it says what that is as it leaves.
+                    is_timed = kind == "scene"
+                    texts[name] = (
+                        f'{{"now":{showing.world.now:.3f},{part.text[1:]}' if is_timed else part.text
+                    )
         self._had = latest
-        if self.showing and "scene" in texts:
-            # Its routes are in the world's time, so it says what that is as it leaves.
-            texts["scene"] = f'{{"now":{self.showing.world.now:.3f},{texts["scene"][1:]}'
         return list(texts.items())
 
 
 class Theatre:
-    """Keeps a world for each size of room that somebody watches, and does nothing while nobody does."""
+    """Keeps a world for each room and size that somebody watches, and does nothing while nobody does."""
 
     def __init__(self, ctx: Context, feed: Feed) -> None:
         self._ctx, self._feed = ctx, feed
         self._look = FineLook(theme_or_default(ctx.settings["theme"]), Wardrobe(config_dir() / "sprites"))
-        self._showings: dict[_Wish, Showing] = {}
+        self._floors: dict[_Wish, dict[str, Showing]] = {}
         self._for_all = Parts()
         self._seats: set[Seat] = set()
+        self._rooms = feed.rooms
         self._rules = self._rules_now()
         self._now = 0.0
 
-    def enter(self, columns: int, rows: int, still: bool = False) -> Seat:
-        """The size is in tiles. A viewer with none is sent the pets' faces, and no room."""
+    def enter(self, columns: int, rows: int, still: bool = False, rooms: str = "here") -> Seat:
+        """The size is each room's, in tiles. A viewer with none is sent the pets' faces, and no room.
+
+        `rooms` has their labels, between commas.
+        """
         if not self._seats:
             self._dress()
         width, height = map(min, LARGEST_ROOM, map(max, SMALLEST_ROOM, (columns, rows)))
-        seat = Seat(self._for_all, self._showing(_Wish(width, height, still)) if columns and rows else None)
+        wish, labels = (
+            self._granted(_Wish(width, height, still)),
+            rooms.split(",") if columns and rows else (),
+        )
+        wanted = (room for room in self._rooms.values() if room.label in labels)
+        seat = Seat(self._for_all, {room.machine: self._showing(wish, room) for room in wanted})
         self._seats.add(seat)
         return seat
 
     def leave(self, seat: Seat) -> None:
         self._seats.discard(seat)
-        watched = {each.showing for each in self._seats}
-        self._showings = {wish: showing for wish, showing in self._showings.items() if showing in watched}
+        self._clear_away()
 
     def follow(self, events: Iterable[Event]) -> None:
         """After the feed was read, with the events that it gave."""
@@ -75,59 +97,81 @@ class Theatre:
         if not self._seats:
             return
         self._dress()
-        team, board, sizes, events = (
-            self._feed.team(),
-            self._feed.board(),
-            self._look.pet_sizes(),
-            list(events),
-        )
-        for wish, showing in self._showings.items():
-            if self._rules != before:
-                showing.world = self._world(wish)
-            showing.world.update(team, board, sizes)
-            for event in events:
-                showing.world.hear(event)
-            showing.renew(self._feed, self._look)
+        self._clear_away()
+        events = list(events)
+        for wish, floor in self._floors.items():
+            for machine, showing in floor.items():
+                room = self._rooms[machine]
+                if self._rules != before or room.facts["shape"] != showing.room.facts["shape"]:
+                    showing.world = self._world(wish, room)
+                showing.room = room
+                showing.world.update(room.team(), room.board(), self._pet_sizes(room))
+                for event in heard_in(machine, events, self._rooms):
+                    showing.world.hear(event)
+            self._let_letters_in(floor)
+            for showing in floor.values():
+                showing.renew(self._look)
 
     def advance(self, seconds: float) -> None:
         self._now += seconds
-        for showing in self._showings.values():
-            showing.world.advance(seconds)
-            if self._now >= showing.next_step:
-                showing.step(self._look)
+        for floor in self._floors.values():
+            for showing in floor.values():
+                showing.world.advance(seconds)
+            has_post = self._let_letters_in(floor)
+            for showing in floor.values():
+                if has_post or self._now >= showing.next_step:
+                    showing.step(self._look)
 
     def seconds_to_next_step(self) -> float:
         """Unless the ville changes first. `math.inf` while nobody watches, or nothing is going to move."""
-        return min((showing.next_step for showing in self._showings.values()), default=math.inf) - self._now
+        steps = (showing.next_step for floor in self._floors.values() for showing in floor.values())
+        return min(steps, default=math.inf) - self._now
 
-    def _showing(self, wish: _Wish) -> Showing:
-        """With too many worlds already, the one that is most like the wish."""
-        if wish not in self._showings and len(self._showings) < MOST_WORLDS:
-            showing = Showing(self._world(wish))
-            showing.renew(self._feed, self._look)
-            self._showings[wish] = showing
-        nearest = min(self._showings, key=lambda other: (other.still != wish.still, math.dist(other, wish)))
-        return self._showings[nearest]
+    def _granted(self, wish: _Wish) -> _Wish:
+        """With too many sizes already, the one that is most like the wish."""
+        if len(self._floors) < MOST_WORLDS:
+            return wish
+        return min(self._floors, key=lambda other: (other.still != wish.still, math.dist(other, wish)))
 
-    def _rules_now(self) -> tuple[str, float, bool]:
-        """What a world is made with, and cannot change."""
-        return (
-            self._feed.status["shape"],
-            self._ctx.settings["idle_sleep_seconds"],
-            self._ctx.settings["still"],
-        )
+    def _showing(self, wish: _Wish, room: Room) -> Showing:
+        if room.machine not in self._floors.get(wish, ()):
+            showing = Showing(self._world(wish, room), room)
+            showing.renew(self._look)
+            self._floors.setdefault(wish, {})[room.machine] = showing
+        return self._floors[wish][room.machine]
 
-    def _world(self, wish: _Wish) -> World:
+    def _clear_away(self) -> None:
+        """The rooms that nobody watches, and those of machines that were removed."""
+        for seat in self._seats:
+            seat.showings = {name: each for name, each in seat.showings.items() if name in self._rooms}
+        watched = {showing for seat in self._seats for showing in seat.showings.values()}
+        self._floors = {
+            wish: kept
+            for wish, floor in self._floors.items()
+            if (kept := {name: each for name, each in floor.items() if each in watched})
+        }
+
+    def _let_letters_in(self, floor: dict[str, Showing]) -> bool:
+        return let_letters_in({machine: showing.world for machine, showing in floor.items()}, self._rooms)
+
+    def _rules_now(self) -> tuple[float, bool]:
+        """What a world is made with, beside its shape, and cannot change."""
+        return self._ctx.settings["idle_sleep_seconds"], self._ctx.settings["still"]
+
+    def _pet_sizes(self, room: Room) -> tuple[PetSize, ...]:
+        return self._look.pet_sizes(agent["name"] for agent in room.agents)
+
+    def _world(self, wish: _Wish, room: Room) -> World:
         """With every pet in its place already."""
-        shape, sleep_after, still = self._rules
+        sleep_after, still = self._rules
         return World(
-            shape_named(shape),
+            shape_named(room.facts["shape"]),
             (wish.columns, wish.rows),
-            self._feed.team(),
-            self._feed.board(),
+            room.team(),
+            room.board(),
             sleep_after=sleep_after,
             still=still or wish.still,
-            pet_sizes=self._look.pet_sizes(),
+            pet_sizes=self._pet_sizes(room),
             now=self._now,
         )
 
@@ -135,7 +179,9 @@ class Theatre:
         theme = theme_or_default(self._ctx.settings["theme"])
         if theme is not self._look.theme:
             self._look = FineLook(theme, self._look.wardrobe)
-        self._look.dress(self._feed.status["agents"])
+        # The feed is read on another thread, so this keeps the rooms that the pets are dressed for.
+        self._rooms = self._feed.rooms
+        self._look.dress([agent for room in self._rooms.values() for agent in room.agents])
         self._for_all.offer("faces", self._look.faces())
         for complaint in self._look.wardrobe.complaints:
             self._feed.tell_once(complaint)

@@ -7,7 +7,7 @@ import { byId } from "./dom.js";
 import { mountConnection, mountMasthead } from "./masthead.js";
 import { mountLadder } from "./needs/ladder.js";
 import { mountNeeds, needsOf } from "./needs/queue.js";
-import { mountOffice } from "./office/office.js";
+import { mountFloor } from "./rooms/floor.js";
 import { openStream } from "./stream.js";
 import { openAgent } from "./team/agent.js";
 import { mountEvents } from "./team/events.js";
@@ -21,7 +21,7 @@ let resized = () => {};
 mountTabs();
 mountConnection();
 
-const office = mountOffice(byId("office"), {
+const office = mountFloor(byId("office"), {
   onAgent: showAgent,
   onBoard: () => location.assign(linkTo("board")),
   onResize: () => resized(),
@@ -41,7 +41,6 @@ resized = openStream({
       publish("trouble", { message: "" });
     }
     publish("connection", connection);
-    office.setConnected(isLive());
   },
 });
 onView(resized);
@@ -50,7 +49,7 @@ function mountViews() {
   isMounted = true;
   mountMasthead();
   mountLadder();
-  mountNeeds();
+  mountNeeds(office.select);
   mountTeam(showAgent);
   mountEvents();
   mountBoard();

@@ -28,8 +28,12 @@ const WORDS = {
 };
 
 let opening = "";
+/** @type {(name: string) => void} */
+let showAgent;
 
-export function mountNeeds() {
+/** @param {(name: string) => void} onAgent Hears whose need is opened. */
+export function mountNeeds(onAgent) {
+  showAgent = onAgent;
   const list = h("ul", { class: "rows" });
   const calm = calmRow();
   byId("needs").append(list, calm);
@@ -114,6 +118,7 @@ async function open(key) {
   const need = ville.state.needs_you.find((each) => identity(each) === key);
   if (!need) return;
   opening = key;
+  showAgent(need.agent);
   const before = document.querySelector("dialog");
   try {
     const make = await makerOf(need);

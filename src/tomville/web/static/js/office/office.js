@@ -143,10 +143,12 @@ export function mountOffice(element, { onAgent, onBoard, onResize }) {
      */
     receive(name, data) {
       if (Object.hasOwn(UNPACKERS, name)) take(name, data);
-      if (name === "state" && data.agents.length !== agents) {
-        agents = data.agents.length;
-        onResize(size());
-      }
+    },
+    /** @param {number} count A larger team gets a finer room. */
+    seat(count) {
+      if (count === agents) return;
+      agents = count;
+      onResize(size());
     },
     /** @param {boolean} connected */
     setConnected(connected) {
