@@ -220,7 +220,7 @@ def hello(ctx: Context) -> Report:
     who="owner",
     writes="store",
     text=lambda taken: f"Answered {counted(len(taken['receipts']), 'letter')}.",
-    examples=("tmv machine deliver --stdin-json",),
+    examples=("""tmv machine deliver '{"format": 1, "key": "laptop", "letters": []}'""",),
 )
 def deliver(
     ctx: Context, bag: Annotated[str, "Who is calling, its letters and its receipts, as JSON"]
