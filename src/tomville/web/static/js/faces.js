@@ -20,8 +20,13 @@ export function portrait(name) {
  * @param {string} name
  * @param {string} [called]
  */
-export function nameTag(name, called = name.replace(/^channel:/, "")) {
+export function nameTag(name, called = titleOf(name)) {
   return h("b", { class: "name", "--tone": colourOf(name) }, called);
+}
+
+/** @param {string} address */
+export function titleOf(address) {
+  return address.replace(/^channel:/, "#");
 }
 
 /** @param {string} name */

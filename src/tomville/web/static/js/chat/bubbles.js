@@ -31,7 +31,7 @@ const STATES = {
  */
 export function bubbleOf({ from, to, time, text, state, reason }, address, controls) {
   const isOwn = from === ville.state.owner;
-  const isPlain = to === ville.state.owner || (to === address && (isOwn || state === "posted"));
+  const isPlain = to === ville.state.owner || (to === address && (isOwn || to.startsWith("channel:")));
   const [words, tone] = Object.hasOwn(STATES, state) ? STATES[state] : [];
   const byline = h(
     "p",

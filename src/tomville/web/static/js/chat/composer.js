@@ -1,6 +1,7 @@
 // The box to write in. What is typed is kept until it is in the outbox, and comes back if it is refused.
 
 import { button, h, say, showList } from "../dom.js";
+import { titleOf } from "../faces.js";
 import { keep, kept, keptBox, retype, sendOnEnter } from "../kept.js";
 import { follow, isLive, ville } from "../ville.js";
 import { bubbleOf } from "./bubbles.js";
@@ -18,7 +19,7 @@ const outcomes = new EventTarget();
  * @param {(message?: Message) => void} changed When a letter has joined the outbox, or has been sent.
  */
 export function composerFor(address, signal, changed) {
-  const [draft, invitation] = [`draft/${address}`, `Write to ${address}`];
+  const [draft, invitation] = [`draft/${address}`, `Write to ${titleOf(address)}`];
   const box = keptBox(draft, { "aria-label": invitation, placeholder: invitation });
   const sending = button("Send", send, "primary");
   const trouble = h("p", { class: "toned", "data-tone": "blocked", role: "alert" });

@@ -2,7 +2,7 @@
 
 import { call } from "../api.js";
 import { button, fill, h, setText, showList } from "../dom.js";
-import { nameTag, portrait } from "../faces.js";
+import { nameTag, portrait, titleOf } from "../faces.js";
 import { icon } from "../icons.js";
 import { reloader } from "../reloading.js";
 import { outageOf } from "../team/machines.js";
@@ -135,7 +135,7 @@ export class Thread {
     const isEmpty = !this.#scroller.querySelector(".bubble");
     setText(
       this.#remark,
-      isEmpty ? `No messages yet. What ${this.address} sends and is sent shows here.` : "",
+      isEmpty ? `No messages yet. What ${titleOf(this.address)} sends and is sent shows here.` : "",
     );
   }
 

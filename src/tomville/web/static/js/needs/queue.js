@@ -7,7 +7,7 @@ import { icon } from "../icons.js";
 import { outageOf } from "../team/machines.js";
 import { announce, toast } from "../telling.js";
 import { follow, ville } from "../ville.js";
-import { age, counted, dotted } from "../words.js";
+import { age, counted } from "../words.js";
 import { openDraft } from "./draft.js";
 import { openMessage } from "./message.js";
 import { openRequest } from "./request.js";
@@ -108,7 +108,7 @@ function rowOf(need) {
     },
     portrait(need.agent),
     h("span", { class: "headline" }, nameTag(need.agent), " ", h("span", { class: "toned" }, wordFor(need))),
-    h("span", { class: "aside" }, dotted([holds, age(need.since)])),
+    h("span", { class: "aside" }, holds && h("span", { class: "holds" }, `${holds} · `), age(need.since)),
     h("span", { class: "detail" }, need.kind === "help" ? need.text.replace("needs help ", "") : need.text),
   );
 }

@@ -56,7 +56,7 @@ export function mountTeam(open) {
       (each) => ("role" in each ? rowOf(each) : signOf(each)),
     );
     say(advice, agents.length ? "`tmv up` starts the team." : "There are no agents. `tmv new` makes a team.");
-    advice.hidden = agents.some((agent) => agent.presence !== "stopped");
+    advice.hidden = teamAt(null).some((agent) => agent.presence !== "stopped");
   }
 
   follow(["state", "faces"], show);
