@@ -58,7 +58,18 @@ def test_everyday_commands_load_nothing_costly(loaded_by, agent):
         "send ann Hello",
         "inbox",
     ):
-        assert "tomville.store.database" in loaded_by(*line.split(), env={"TOMVILLE_AGENT": agent})
+        modules = loaded_by(*line.split(), env={"TOMVILLE_AGENT": agent})
+        assert "tomville.store.database" in modules
+        assert not modules & {"tomville.apps.machines", "tomville.apps.agents.elsewhere"}, line
+
+
+def test_naming_a_machine_makes_them_load_nothing_costly(loaded_by):
+    data("config", "set", "machines.server.folder", "shop")
+    data("config", "set", "machines.server.destination", "server")
+    # The first command after a change parses the settings.
+    data("task", "list")
+    for line in ("status", "brief", "send chief@server Hello"):
+        assert "tomville.apps.agents.elsewhere" in loaded_by(*line.split(), env={"TOMVILLE_AGENT": "boss"})
 
 
 def test_hooks_load_nothing_costly_and_no_command_line(sandbox, loaded_by):

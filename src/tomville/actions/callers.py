@@ -56,6 +56,8 @@ def members(ctx: "Context") -> list[str]:
 def check_member(ctx: "Context", name: str) -> None:
     if name not in ctx.settings.agents and name not in (names := members(ctx)):
         ctx.require_ville()
+        if (machine := name.partition("@")[2]) in ctx.settings.machines:
+            raise Problem("unknown_agent", f"That works only on an agent's own machine. Run it on {machine}.")
         raise Problem(
             "unknown_agent", f"There is no agent `{name}`. The team is: {', '.join(names) or 'nobody yet'}."
         )

@@ -8,7 +8,7 @@ import pytest
 
 from tests.cli.running import OWNER, data, refusal, tmv
 from tomville.actions.context import Context
-from tomville.apps.tasks import villes
+from tomville.apps.machines.intake import Intake
 from tomville.base.paths import find_ville
 
 pytestmark = pytest.mark.usefixtures("no_keeper")
@@ -39,9 +39,9 @@ class Ville:
             (each["field"], each["kept"], each["lost"]) for each in events if each["type"] == "task.clash"
         ]
 
-    def name_machine(self, machine, tag):
+    def hear_from(self, machine, status):
         with closing(Context(find_ville(str(self.folder)))) as ctx:
-            villes.name_machine(ctx.store, machine, tag)
+            Intake(machine).take(ctx, [], {"status": status})
 
 
 @pytest.fixture
@@ -119,7 +119,7 @@ def test_a_handoff_a_release_and_a_persons_label_are_no_clashes(github, pair):
 
     home("board", "labels")
     far("board", "labels")
-    home.name_machine("server", far.tag)
+    home.hear_from("server", far("status"))
     home("task", "take", "1", "--as", "ann")
     assert seen_after(home, far) == ("ann", f"ann@{home.tag}")
     home("task", "give", "1", "ann@server", "--as", "ann")
@@ -155,7 +155,7 @@ def test_notes_keep_their_authors_and_a_machines_name_replaces_its_tag(github, p
     home.check()
     github.requests.clear()
     for said, place in ((far.tag, "server"), (["no tag"], far.tag), (far.tag, "server")):
-        home.name_machine("server", said)
+        home.hear_from("server", {"board_tag": said})
         card = home("task", "show", "1")
         assert (card["agent"], [(note["from"], note["text"]) for note in card["notes"]]) == (
             f"ann@{place}",

@@ -1,5 +1,6 @@
 """`machine add`, `list` and `remove`, with the real ssh and a real sshd."""
 
+import json
 import shutil
 import socket
 from pathlib import Path
@@ -197,3 +198,12 @@ def test_removing_a_machine_returns_its_queued_mail_and_leaves_ville_toml_as_it_
     assert notice["text"].endswith("It said: Never left")
     assert [each["state"] for each in data("conversation", "codex1@server")] == ["returned"]
     assert refusal("send", "codex1@server", "Hello")["code"] == "unknown_recipient"
+
+
+def test_a_follower_that_is_gone_can_be_forgotten_and_its_mail_returns():
+    data("machine", "deliver", json.dumps({"format": 1, "key": "k", "host": "laptop", "owner": "sam"}))
+    sent = data("send", "sam@laptop", "Still there?", "--as", "ann")
+    assert data("machine", "remove", "laptop", "--dry-run")["returned"] == [sent["id"]]
+    assert "laptop is forgotten" in tmv("machine", "remove", "laptop").out
+    assert "laptop no longer follows" in data("inbox", "--as", "ann")[0]["text"]
+    assert refusal("machine", "remove", "laptop")["code"] == "unknown_machine"

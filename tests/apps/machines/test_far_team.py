@@ -34,6 +34,7 @@ def test_far_agents_are_in_status_the_chart_the_brief_and_the_doctors_report(san
         "codex1@server"
     ]
     assert data("task", "list") == []
+    assert refusal("remove", "codex1@server")["message"].endswith("Run it on server.")
     managers = {agent["name"]: agent["reports_to"] for agent in data("org-chart")["agents"]}
     assert managers == {"boss": OWNER, "ann": "boss", "chief@server": OWNER, "codex1@server": "chief@server"}
     assert "codex1@server" in tmv("org-chart").out

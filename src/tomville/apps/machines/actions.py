@@ -145,7 +145,10 @@ def _removed_text(removed: Report) -> str:
         f"it could not be told, so mail that it has for you stays there: {removed['untold']}"
         * bool(removed["untold"]),
     ]
-    return "\n  ".join([f"{name} is no longer followed. Its team runs on.", *filter(None, remarks)])
+    done = (
+        "no longer followed. Its team runs on" if removed["followed"] else "forgotten, until it links again"
+    )
+    return "\n  ".join([f"{name} is {done}.", *filter(None, remarks)])
 
 
 @action(
@@ -158,14 +161,18 @@ def _removed_text(removed: Report) -> str:
 def remove(ctx: Context, name: Annotated[str, "The machine"]) -> Report:
     """Stop following a machine.
 
-    Its team runs on. Messages that are still queued here go back to their senders.
+    Its team runs on. Messages that are still queued here go back to their senders. It also forgets a ville
+    that followed this one, and is gone.
     """
     from tomville.config import writing
     from tomville.config.editing import without_tables
 
     is_written = any(key.startswith(f"machines.{name}.") for key in ctx.settings.project.values)
+    if not is_written and name in elsewhere.visitors(ctx):
+        with ctx.store.transaction(keep=not ctx.dry_run):
+            return {"name": name, **visits.dismiss(ctx, name), "untold": "", "followed": False}
     # One that was taken out of ville.toml by hand may have left mail behind.
-    if not is_written and (name in elsewhere.visitors(ctx) or name not in crossing.unsent_counts(ctx)):
+    if not is_written and name not in crossing.unsent_counts(ctx):
         calls.machine_named(ctx, name)
     untold = ""
     if not ctx.dry_run:
@@ -184,7 +191,7 @@ def remove(ctx: Context, name: Annotated[str, "The machine"]) -> Report:
         villes.name_machine(ctx.store, name, None)
         if not ctx.dry_run:
             records.forget(ctx, name)
-    return {"name": name, **mail, "untold": untold}
+    return {"name": name, **mail, "untold": untold, "followed": True}
 
 
 def _take_leave(ctx: Context, machine: Machine) -> str:

@@ -39,10 +39,11 @@ def admit(ctx: Context, request: Record) -> str:
     return name
 
 
-def dismiss(ctx: Context, name: str) -> None:
-    crossing.close(ctx, name, f"{name} no longer follows this ville.")
+def dismiss(ctx: Context, name: str) -> dict[str, list[str]]:
+    """Returns what became of the mail for it."""
     with _changing_visitors(ctx) as visitors:
         visitors.pop(name, None)
+    return crossing.close(ctx, name, f"{name} no longer follows this ville.")
 
 
 @contextmanager
@@ -104,6 +105,7 @@ class Stream:
                 os.path.samestat(self._store_file, os.stat(store.path))
                 and wire.mark_of(store, self._seq) == self._mark
                 and version_of(self._claim) == self._claimed
+                and self._name in elsewhere.visitors(self._ctx)
             )
         return False
 
