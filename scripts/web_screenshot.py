@@ -21,7 +21,7 @@ from tests.support.web import Web
 HOUR = 21
 # While one pet asks, the lead carries the last card to its worker.
 MOMENT = "T3 is yours"
-WALK_SECONDS = 2.6
+WALK_SECONDS = 1.3
 
 
 def evening_zone() -> str:
@@ -51,8 +51,10 @@ def main(folder: Path) -> None:
             for page in desktop, phone:
                 page.goto(web.link)
             desktop.locator("#events").get_by_text(MOMENT).wait_for(timeout=60_000)
-            desktop.wait_for_timeout(WALK_SECONDS * 1000)
-            shots = {"web": desktop.screenshot(), "web-phone": phone.screenshot()}
+            shots = {}
+            for name, page in ("web", desktop), ("web-phone", phone):
+                page.wait_for_timeout(WALK_SECONDS * 1000)
+                shots[name] = page.screenshot()
             open_fox(desktop)
             shots["editor"] = desktop.locator("#pets-view").screenshot()
     for name, png in shots.items():
