@@ -147,6 +147,7 @@ def test_an_envelope_from_a_room_that_is_not_shown_comes_in_at_once(ville, serve
 
 def test_a_lost_room_is_grey_says_since_when_and_lets_no_envelope_in(ville, server):
     viewer = Viewer(ville, WIDE)
+    server.link("lost", "the connection ended")
     server.link("lost", "the connection timed out")
     ville["boss"].do("send", target="ann@server", text="Run the suite")
     assert journey(viewer) == ["boss carries"]
@@ -154,6 +155,7 @@ def test_a_lost_room_is_grey_says_since_when_and_lets_no_envelope_in(ville, serv
     assert f"No link to server since {since}." in viewer.screen
     assert "1 message queued · the connection timed out" in viewer.screen
     assert f"@server × lost since {since} 1 queued" in strip_of(viewer)
+    assert viewer.screen.count("@server is lost") == 1
 
     def is_grey(machine):
         x, y, columns, _ = viewer.office.floor.views[machine].area

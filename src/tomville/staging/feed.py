@@ -38,6 +38,7 @@ class Feed:
         self._ctx = ctx
         self.entries: deque[Entry] = deque(maxlen=_KEPT_ENTRIES)
         self._finished: dict[str, list[Record]] = {}
+        self._links: dict[str, str] = {}
         self._told: set[str] = set()
         self._seq = 0
         self._previous: Record = {}
@@ -77,6 +78,11 @@ class Feed:
         machine = HERE
         if event["type"] == "machine.event":
             machine, event = event["machine"], retold(event)
+        elif event["type"] == "machine.state":
+            # Each try at a lost link may fail in other words.
+            before, self._links[event["machine"]] = self._links.get(event["machine"]), event["state"]
+            if before == event["state"]:
+                return
         if listed := entry_for(event):
             previous, self._previous = self._previous, event
             if _explains(event, previous):

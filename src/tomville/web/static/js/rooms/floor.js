@@ -6,6 +6,8 @@ import { roomsAbreast } from "./plan.js";
 import { mountRoom } from "./room.js";
 import { makeStrip } from "./strip.js";
 
+const STRIP_PIXELS = 48;
+
 /**
  * @param {HTMLElement} element It is filled, and so needs a size of its own.
  * @param {Parameters<typeof mountRoom>[2]} page
@@ -30,7 +32,9 @@ export function mountFloor(element, page) {
     if (!labels.includes(current)) [current, isZoomed] = [HERE, false];
     const before = shown.join();
     if (all.length > 1 && element.clientWidth) {
-      abreast = roomsAbreast(element.getBoundingClientRect(), all.length, largest);
+      // Not the floor's own size: All can give the strip a second row, and the choice would flip for ever.
+      const { width, height } = /** @type {Element} */ (element.parentElement).getBoundingClientRect();
+      abreast = roomsAbreast({ width, height: height - STRIP_PIXELS }, all.length, largest);
     }
     const showsAll = all.length > 1 && abreast > 0 && !isZoomed;
     shown = showsAll ? labels : [current];

@@ -14,7 +14,8 @@ const BEST_PROPORTION = 1.2;
 export function roomsAbreast({ width, height }, rooms, agents) {
   const grids = Array.from({ length: rooms > 1 ? rooms : 0 }, (_, at) => {
     const [across, down] = [width / (at + 1), height / Math.ceil(rooms / (at + 1))];
-    const fits = across >= NARROWEST && down >= LOWEST && across * down >= AREA_FOR_A_ROOM + AREA_FOR_AN_AGENT * agents;
+    const isRoomy = across * down >= AREA_FOR_A_ROOM + AREA_FOR_AN_AGENT * agents;
+    const fits = across >= NARROWEST && down >= LOWEST && isRoomy;
     const oddness = Math.abs(Math.log(across / down / BEST_PROPORTION));
     return { abreast: at + 1, fits, worth: Math.log(across * down) - oddness / 2 };
   });

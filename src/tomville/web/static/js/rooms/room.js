@@ -15,7 +15,8 @@ import { HERE } from "./places.js";
 export function mountRoom(label, floor, page) {
   const [picture, news, details] = [h("div", { class: "picture" }), h("b"), h("span")];
   const sign = h("p", { class: "outage", role: "status", hidden: true }, news, details);
-  const element = h("div", { class: "room", role: "group", "aria-label": label }, h("h2", {}, label), picture, sign);
+  const contents = [h("h2", {}, label), picture, sign];
+  const element = h("div", { class: "room", role: "group", "aria-label": label }, contents);
   floor.append(element);
   // The Board tab has this ville's cards, and not another machine's.
   const office = mountOffice(picture, label === HERE ? page : { ...page, onBoard() {} });

@@ -39,11 +39,12 @@ export function makeStrip({ choose, walk, showAll }) {
   function tabOf(place, isChosen) {
     const { label, needs } = place;
     const [words, tone] = stateOf(place);
+    const meaning = h("span", { class: "unseen" }, needs === 1 ? " needs you" : " need you");
     return h(
       "button",
       { type: "button", "aria-pressed": `${isChosen}`, onclick: () => choose(label) },
       h("b", {}, label),
-      needs > 0 && h("span", { class: "waiting" }, `!${needs}`, h("span", { class: "unseen" }, needs === 1 ? " needs you" : " need you")),
+      needs > 0 && h("span", { class: "waiting" }, `!${needs}`, meaning),
       h("span", { class: "toned", "data-tone": tone }, words),
     );
   }
@@ -76,6 +77,6 @@ function stateOf({ machine, agents, answers }) {
     const queued = machine.queued + answers;
     return [dotted([state, queued && `${queued} queued`]), "unknown"];
   }
-  const working = agents.filter(({ presence, status }) => presence === "running" && status === "working").length;
+  const working = agents.filter((agent) => agent.presence === "running" && agent.status === "working").length;
   return [`● ${working} working`, working ? "working" : "dim"];
 }
