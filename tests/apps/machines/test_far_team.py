@@ -61,6 +61,7 @@ def test_far_agents_are_in_status_the_chart_the_brief_and_the_doctors_report(san
     assert doctor() == [("problem", "server: the host key of server has changed")]
     wait_for(lambda: "host key" in data("machine", "list")[0]["reason"], 90)
     assert data("machine", "list")[0]["since"] == since
+    assert [event["state"] for event in home.events("machine.state")] == ["connecting", "linked", "lost"]
 
 
 def test_a_far_team_is_started_written_to_opened_and_stopped(sandbox, home):

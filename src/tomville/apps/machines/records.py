@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 from typing import Any
 
 from tomville.actions.context import Context
@@ -25,12 +26,17 @@ def save(ctx: Context, machine: str, **changes: Any) -> None:
 
 
 def set_state(ctx: Context, machine: str, state: str, reason: str = "", socket: str = "") -> None:
-    """A link that stays lost keeps the time when that began."""
+    """An outage is one event and has one beginning, however its reason changes."""
     before = load(ctx, machine)
     if (before.get("state"), before.get("reason"), before.get("socket")) != (state, reason, socket):
-        since = before["since"] if before.get("state") == state == "lost" else clock.stamp()
+        is_still_lost = before.get("state") == state == "lost"
+        since = before["since"] if is_still_lost else clock.stamp()
         save(ctx, machine, state=state, reason=reason, socket=socket, since=since)
-        journal.record(ctx.store, STATE, {"machine": machine, "state": state, "reason": reason})
+        if is_still_lost:
+            # Any write has those who watch the store read the record again.
+            journal.move_cursor(ctx.store, "machines", time.time_ns())
+        else:
+            journal.record(ctx.store, STATE, {"machine": machine, "state": state, "reason": reason})
 
 
 def cursor(ctx: Context, machine: str) -> tuple[int | None, int]:
