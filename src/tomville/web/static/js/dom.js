@@ -84,7 +84,7 @@ export function button(label, onclick, look = "") {
  * @param {(item: Item) => HTMLElement} draw
  */
 export function showList(parent, items, keyOf, draw) {
-  const focused = document.activeElement;
+  const focused = parent.contains(document.activeElement) && document.activeElement;
   const shown = new Map([...parent.children].map((child) => [child.getAttribute("data-key"), child]));
   const wanted = items.map((item) => {
     const key = keyOf(item);
@@ -101,7 +101,9 @@ export function showList(parent, items, keyOf, draw) {
     if (element === place) place = place.nextElementSibling;
     else parent.insertBefore(element, place);
   }
-  if (focused instanceof HTMLElement && parent.contains(focused)) focused.focus({ preventScroll: true });
+  // If its item has gone, the keyboard's focus at least stays in the list.
+  const heir = focused && (focused.isConnected ? focused : parent.querySelector(":scope > li > button"));
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }
 
 /**
