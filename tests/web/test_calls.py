@@ -4,16 +4,19 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from http.client import HTTPResponse
 
 import pytest
 
 from tests.cli.running import data, tmv, write_ville
 from tests.support.waiting import PATIENCE_SECONDS
 from tests.web.serving import api, as_browser, serve, serving
-from tomville.actions.context import scratch
+from tomville.actions.context import Context, scratch
 from tomville.apps.web import repeats
 from tomville.base import clock
 from tomville.base.errors import Problem
+from tomville.base.paths import find_ville
+from tomville.demo.playing import playing
 from tomville.store import journal
 from tomville.web import calls, limits
 
@@ -110,6 +113,42 @@ def test_a_bad_body_is_wrong_usage(api, body):
     assert api.request("POST", "/api/v1/task/new", body).refusal == (400, "usage")
 
 
+def test_what_could_be_read_in_two_ways_or_would_be_ignored_is_wrong_usage(api):
+    def cause(*request):
+        answer = api.request(*request)
+        assert answer.refusal == (400, "usage")
+        return answer.json["error"]["message"]
+
+    assert "`id` is given more" in cause("POST", "/api/v1/request/allow", '{"id": "a", "\\u0069d": "b"}')
+    assert "`id` is given more" in cause("GET", "/api/v1/request/show?id=a&id=b")
+    assert "UTF-8" in cause("GET", "/api/v1/task/list?search=caf%E9")
+    assert "in the query" in cause("GET", "/api/v1/task/list", '{"column": "done"}')
+    assert api.request("GET", "/api/v1/task/list?search=caf%C3%A9", "{}").json == []
+
+
+def test_a_body_of_any_depth_is_wrong_usage_with_a_key_too(api):
+    for depth in range(900, 1001, 4):
+        body = f'{{"title": {"[" * depth}{"]" * depth}}}'
+        assert api.request("POST", "/api/v1/task/new", body, ONCE).refusal == (400, "usage"), depth
+
+
+def test_a_request_that_is_not_http_is_refused_in_json_with_its_cause(api):
+    with api.connect() as connection:
+        connection.sendall(api.head("GET /api/v1/task/list?search=café"))
+        with closing(HTTPResponse(connection)) as response:
+            response.begin()
+            assert response.status == 400
+            assert "Percent-encode" in json.load(response)["error"]["message"]
+
+
+def test_a_draft_is_sent_by_the_version_that_was_read(api):
+    api.do("email draft new", to=["a@example.com"], subject="A", body="B")
+    version = api.read("email draft show", id="d1")["version"]
+    assert "`seen`" in api.post("email draft send", id="d1").json["error"]["message"]
+    assert api.post("email draft send", id="d1", seen="other").refusal == (409, "draft_changed")
+    assert "no mail account" in api.post("email draft send", id="d1", seen=version).json["result"]["problem"]
+
+
 def test_refusals_have_the_commands_code_and_a_fitting_status(api):
     api.do("task new", title="A")
     data("task", "take", "T1", "--as", "ann")
@@ -121,13 +160,15 @@ def test_refusals_have_the_commands_code_and_a_fitting_status(api):
     assert api.post("send", target="ann", text="x" * 300_000).status == 413
     wrong = api.get("task new")
     assert (wrong.refusal, wrong.headers["Allow"]) == ((405, "wrong_method"), "POST")
-    assert "`/task/list`" in api.get("tasks list").json["error"]["message"]
+    for typed, meant in (("tasks list", "task/list"), ("message", "send"), ("task claim", "task/take")):
+        assert f"mean `{meant}`" in api.get(typed).json["error"]["message"]
 
 
 def test_a_write_that_exits_1_is_refused_with_its_result(api):
-    answer = api.post("email send", to="ann@example.com", subject="Hi", body="Hello")
-    assert answer.refusal == (422, "failed")
-    assert answer.json["result"]["state"] == "waiting"
+    for _ in range(2):
+        answer = api.post("email send", ONCE, to="ann@example.com", subject="Hi", body="Hello")
+        assert answer.refusal == (422, "failed")
+        assert (answer.json["result"]["id"], answer.json["result"]["state"]) == ("d1", "waiting")
 
 
 def test_a_cut_list_says_so_in_a_header(api, monkeypatch):
@@ -163,6 +204,16 @@ def test_the_demos_link_does_not_reach_the_users_mail(sandbox):
             "demo"
             in demo.post("email send", to="a@example.com", subject="A", body="B").json["result"]["problem"]
         )
+
+
+def test_the_demos_cards_do_not_reach_a_board_that_the_environment_names(sandbox, monkeypatch):
+    (board := sandbox.home / "TASKS.md").write_text("## Todo\n\n- [ ] A real task\n")
+    before = board.read_text()
+    monkeypatch.setenv("TOMVILLE_BOARD_SOURCE", str(board))
+    with playing(Context(find_ville()), "lead") as ctx, serving(ctx) as demo:
+        demo.do("task new", title="A demo's")
+        assert demo.do("board check")["source"] == "local"
+    assert board.read_text() == before
 
 
 def test_a_slow_action_delays_no_other_call_and_no_stream(api, monkeypatch):

@@ -1,11 +1,13 @@
 """`tmv web` as a process, and its options."""
 
+import json
 import signal
 import socket
 import sqlite3
 import ssl
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
+from http.client import HTTPException
 from itertools import islice
 
 import pytest
@@ -18,6 +20,8 @@ from tests.support.counterparts import require
 from tests.support.ville import Ville
 from tests.support.web import Client, Web
 from tests.web.serving import as_browser
+from tomville.apps.web.links import Links
+from tomville.base.paths import find_ville
 from tomville.cli import parsing
 from tomville.web import address
 
@@ -76,6 +80,40 @@ def test_a_link_and_a_stream_outlive_a_crash_with_nothing_missed_or_doubled(sand
         "Meanwhile",
         "After",
     ]
+
+
+def test_it_ends_when_its_store_is_replaced_and_a_stream_is_reset_after_the_restore(sandbox):
+    state = write_ville().with_name("state")
+    with Web(sandbox) as web:
+        web.do("task new", title="Kept")
+        backup = tmv("export").out
+        with web.stream("/api/v1/events?since=0") as stream:
+            web.do("task new", title="Lost")
+            stream.until("message", title="Lost")
+            data("keeper", "stop")
+            state.rename(sandbox.root / "aside")
+            data("import", "-", stdin=backup)
+            # It notices within half a minute by itself, and may have already.
+            with suppress(ConnectionError, HTTPException):
+                web.post("mode", mode="off")
+            list(stream)
+        assert json.loads(web.process.communicate()[0])["error"]["code"] == "store_replaced"
+        assert web.process.returncode == 1
+        web.start()
+        with web.stream("/api/v1/events?since=99") as stream:
+            assert stream.until("reset")[-1].data["seq"] <= web.read("state")["seq"]
+        assert [card["title"] for card in web.read("state")["cards"]] == ["Kept"]
+
+
+def test_links_are_revoked_even_if_the_store_is_broken():
+    store = write_ville().with_name("state") / "ville.db"
+    links = Links(find_ville())
+    links.issue(read_only=False)
+    store.parent.mkdir()
+    store.write_text("Not a database at all")
+    ran = tmv("web", "--revoke")
+    assert (ran.code, ran.out, links.valid()) == (0, "Revoked 1 link.\n", [])
+    assert "not journalled" in ran.err
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -1,9 +1,14 @@
 """Who gets in. The routes come from the server's own table, so a new one is covered by itself."""
 
+import json
+
 import pytest
 
+from tests.actions.test_every_action import smallest_call
+from tests.cli.running import data
 from tests.web.serving import api, as_browser, serve
 from tomville.base import clock
+from tomville.base.files import version_of
 from tomville.web import limits
 from tomville.web.operations import operations
 
@@ -91,6 +96,38 @@ def test_a_read_only_link_sees_no_screen_mail_doc_or_setting(api):
     watcher, keyless = api.other(read_only=True), as_browser(api) | {"X-Tomville-Key": None}
     assert {watcher.get(name).refusal for name in private} == {(403, "read_only")}
     assert {api.get(name, keyless).refusal for name in private} == {(403, "no_key")}
+
+
+def test_all_that_a_read_only_link_may_read_changes_nothing_and_holds_nothing_private(serve, sandbox):
+    secret = "the-vault-code"
+    (skill := sandbox.home / ".claude/skills/own/SKILL.md").parent.mkdir(parents=True)
+    skill.write_text(f"---\nname: own\ndescription: {secret}\n---\n")
+    data("config", "set", "agents.ann.args", json.dumps([f"--key={secret}"]))
+    api = serve()
+    api.do("task new", title="A")
+    version = api.do("doc new", path="notes/plan.md", title="Plan")["version"]
+    api.do("doc edit", path="notes/plan.md", base=version, text=f"# Plan\n\n{secret}\n")
+    api.do("email draft new", subject="A")
+    event = api.do("calendar create", agents="ann", title="A", start="2100-01-01T09:00")
+    data("send", "human:default", "Done", "--as", "ann")
+    ids = {"task show": "T1", "email draft show": "d1", "calendar show": event["id"]}
+    watcher = api.other(read_only=True)
+    # The first reading fills the caches.
+    api.read("state")
+
+    def everything():
+        files = (path for path in sandbox.root.rglob("*") if path.is_file() and "ville.db" not in path.name)
+        return api.dump(), {path: version_of(path) for path in files}
+
+    before, refused = everything(), set()
+    for action in (each.action for each in operations() if each.method == "GET" and not each.action.private):
+        values = smallest_call(action)[1]
+        values |= {name: ids.get(action.name, "ann") for name in values.keys() & {"id", "target"}}
+        answer = watcher.get(action.name, **values)
+        assert secret.encode() not in answer.body, action.name
+        refused |= {action.name} if answer.status != 200 else set()
+    assert refused == {"request show"}
+    assert everything() == before
 
 
 def test_the_link_is_traded_for_a_cookie_that_no_script_can_read_and_is_no_token(api):

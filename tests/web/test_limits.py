@@ -74,6 +74,15 @@ def test_headers_that_never_end_are_hung_up_on_and_a_stream_is_not(api, monkeypa
         stream.until("message")
 
 
+def test_headers_of_nearly_the_largest_size_may_arrive_in_pieces(api):
+    head = api.head("GET /api/v1/mode", "Connection: close", f"Cookie: a={'x' * (limits.HEAD_BYTES - 1000)}")
+    with api.connect() as connection:
+        connection.sendall(head[:-2])
+        api.read("mode")
+        connection.sendall(head[-2:])
+        assert all_of(connection).startswith(b"HTTP/1.1 200")
+
+
 def test_endless_headers_are_refused(api):
     with api.connect() as connection:
         with suppress(ConnectionError):
@@ -136,3 +145,4 @@ def test_the_manual_states_each_limit():
     assert f"{limits.CALLS_A_SECOND} a second" in manual
     assert f"| {limits.PATIENCE_SECONDS} seconds" in manual
     assert f"| {limits.BODY_BYTES // 2**20} MiB" in manual
+    assert f"| {limits.HEAD_BYTES // 2**10} KiB" in manual

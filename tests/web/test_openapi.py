@@ -39,6 +39,17 @@ def test_it_is_valid_openapi(api):
     schemathesis.openapi.from_dict(api.read("openapi.json")).validate()
 
 
+def test_every_route_has_the_same_named_refusal(api):
+    document = api.read("openapi.json")
+    refusals = {
+        each["responses"][kind]["$ref"]
+        for each in operations_in(document).values()
+        for kind in ("4XX", "5XX")
+    }
+    assert refusals == {"#/components/responses/Refusal"}
+    Draft202012Validator(document["components"]["schemas"]["Refusal"]).validate(api.get("nowhere").json)
+
+
 def test_a_body_has_the_commands_schema_without_what_is_local(api):
     described = operations_in(api.read("openapi.json"))
     schema = described["/api/v1/send", "POST"]["requestBody"]["content"]["application/json"]["schema"]

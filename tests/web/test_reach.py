@@ -21,33 +21,13 @@ def call(api, operation, values):
     )
 
 
-def test_what_starts_agents_or_takes_a_path_has_no_route():
-    words = {each.action.name for each in operations()}
-    assert not words & {
-        *(
-            "new",
-            "up",
-            "down",
-            "run",
-            "claude",
-            "codex",
-            "open",
-            "create",
-            "setup",
-            "web",
-            "export",
-            "import",
-        ),
-        *(
-            "machine add",
-            "calendar import",
-            "email attachment",
-            "pets import",
-            "pets install",
-            "config confirm",
-        ),
-        *("skills install", "browser navigate", "browser start", "keeper start"),
-    }
+def test_the_routes_and_their_parameters_are_those_that_were_chosen():
+    """A new parameter of a remote action is offered at once and for ever, unless it is marked `LOCAL`."""
+    offered = [
+        " ".join([each.path, each.method, *["(private)"] * each.action.private, *sorted(each.params)])
+        for each in operations()
+    ]
+    assert sorted(offered) == Path(__file__).with_name("routes.txt").read_text().splitlines()
 
 
 def test_a_local_parameter_is_refused(api):

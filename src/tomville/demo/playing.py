@@ -15,8 +15,9 @@ from tomville.demo import script
 @contextmanager
 def playing(user: Context, shape: str) -> Iterator[Context]:
     """It takes its looks from the user's own settings. The rest of its ville is the script's."""
-    # The demo's cards must never reach a real board.
+    # The demo's cards must never reach a real board, and only an option outranks the environment.
     own_options = {key: value for key, value in user.options.items() if not key.startswith("board.")}
+    own_options["board.source"] = "local"
     with (
         tempfile.TemporaryDirectory(prefix="tomville-demo-") as folder,
         closing(scratch(Path(folder), script.ville_toml(shape))) as ctx,

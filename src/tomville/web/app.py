@@ -11,7 +11,7 @@ from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tomville.actions import gating
+from tomville.actions import gating, registry
 from tomville.actions.context import Context
 from tomville.apps.web.links import Links
 from tomville.base.errors import Problem
@@ -89,5 +89,8 @@ class App:
 
     def _no_route(self, path: str) -> Problem:
         shown = one_line(path, 80)
-        near = suggestion(shown.removeprefix(ROOT), [each.removeprefix(ROOT) for each in self.routes])
+        words = shown.removeprefix(ROOT).strip("/").replace("/", " ")
+        meant = registry.ALIASES.get(words, words).replace(" ", "/")
+        known = [each.removeprefix(f"{ROOT}/") for each in self.routes if each.startswith(ROOT)]
+        near = suggestion(meant, known) if path.startswith(ROOT) else ""
         return Problem("no_route", f"There is no `{shown}`.{near} {ROOT}/openapi.json lists the routes.")

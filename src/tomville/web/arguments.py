@@ -3,6 +3,7 @@
 import asyncio
 import json
 from contextlib import suppress
+from urllib.parse import unquote_to_bytes
 
 from starlette.requests import ClientDisconnect, Request
 
@@ -16,17 +17,23 @@ _TRUTHS = {"": True, "true": True, "1": True, "false": False, "0": False}
 
 def in_query(request: Request, kinds: dict[str, type]) -> dict[str, object]:
     """A value that is not of its kind stays text."""
+    try:
+        unquote_to_bytes(request.scope["query_string"]).decode()
+    except UnicodeDecodeError:
+        raise WrongUsage("The query is not UTF-8.") from None
     values: dict[str, object] = {}
     for name in request.query_params:
         _check_known(name, list(kinds), "query")
         texts = request.query_params.getlist(name)
         if kinds[name] is not list and len(texts) > 1:
-            raise WrongUsage(f"`{name}` is given more than once.")
+            raise _repeated(name)
         values[name] = texts if kinds[name] is list else _typed(texts[0], kinds[name])
     return values
 
 
-def to_read(request: Request, operation: Operation) -> dict[str, object]:
+async def to_read(request: Request, operation: Operation) -> dict[str, object]:
+    if await _in_body(request):
+        raise WrongUsage("A GET takes its parameters in the query, not in a body.")
     kinds = {name: param.kind for name, param in operation.params.items()}
     given = in_query(
         request, kinds | {name: bool for name, value in operation.fixed.items() if value is True}
@@ -37,13 +44,7 @@ def to_read(request: Request, operation: Operation) -> dict[str, object]:
 
 
 async def to_write(request: Request, operation: Operation) -> dict[str, object]:
-    body = await _body(request)
-    try:
-        given = json.loads(body) if body.strip() else {}
-    except (ValueError, RecursionError) as error:
-        raise WrongUsage(f"The body is not JSON: {one_line(str(error), 120)}.") from None
-    if not isinstance(given, dict):
-        raise WrongUsage("The body must be a JSON object of the parameters.")
+    given = await _in_body(request)
     for name in given:
         _check_known(name, list(operation.params), "body")
     return given
@@ -65,12 +66,37 @@ def _check_known(name: str, known: list[str], place: str) -> None:
         )
 
 
+def _repeated(name: str) -> WrongUsage:
+    return WrongUsage(f"`{one_line(name, 60)}` is given more than once.")
+
+
 def _typed(text: str, kind: type) -> object:
     if kind is bool:
         return _TRUTHS.get(text.lower(), text)
     with suppress(ValueError):
         return kind(text)
     return text
+
+
+async def _in_body(request: Request) -> dict[str, object]:
+    body = await _body(request)
+    try:
+        given = json.loads(body, object_pairs_hook=_without_repeats) if body.strip() else {}
+    except (ValueError, RecursionError) as error:
+        raise WrongUsage(f"The body is not JSON: {one_line(str(error), 120)}.") from None
+    if not isinstance(given, dict):
+        raise WrongUsage("The body must be a JSON object of the parameters.")
+    return given
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Readers of JSON differ on which of two ids counts, and the wrong request must not be allowed."""
+    members: dict[str, object] = {}
+    for name, value in pairs:
+        if name in members:
+            raise _repeated(name)
+        members[name] = value
+    return members
 
 
 async def _body(request: Request) -> bytes:

@@ -67,15 +67,16 @@ class Calls:
         if action.private:
             visitor.check_may(f"see `{action.name}`")
         with self._under_way.one_for(visitor.link.id):
-            ctx = self.context(visitor.surface)
-            if operation.method == "GET":
-                result = await aside(partial(_perform, ctx, action, arguments.to_read(request, operation)))
-                return answer(result, headers=_notices(ctx))
-            ctx.dry_run = arguments.is_dry_run(request)
-            given = await arguments.to_write(request, operation)
-            # A body can take its time.
+            only_reads = operation.method == "GET"
+            given = await (arguments.to_read if only_reads else arguments.to_write)(request, operation)
+            # A body can take its time, and the link and the settings count as they are once it is here.
             if visitor.link not in self._links.valid():
                 raise Problem("bad_token", "This link ended while the call was arriving.")
+            ctx = self.context(visitor.surface)
+            if only_reads:
+                result = await aside(partial(_perform, ctx, action, given))
+                return answer(result, headers=_notices(ctx))
+            ctx.dry_run = arguments.is_dry_run(request)
             write = partial(_perform, ctx, action, given, visitor)
             if (key := _key_of(request)) and not ctx.dry_run:
                 write = partial(self._repeats.once, key, [action.name, given], write)

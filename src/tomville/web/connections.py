@@ -4,7 +4,13 @@ import asyncio
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from tomville.base.text import as_json
 from tomville.web import limits
+
+_UNREADABLE = (
+    "This request cannot be read as HTTP. Percent-encode whatever is not ASCII in its address, and keep "
+    f"that and its headers within {limits.HEAD_BYTES:,} bytes."
+)
 
 
 class Impatient(H11Protocol):
@@ -26,6 +32,15 @@ class Impatient(H11Protocol):
     def on_response_complete(self) -> None:
         self._await_request()
         super().on_response_complete()
+
+    def send_400_response(self, msg: str) -> None:
+        """uvicorn's is plain text, and names no cause."""
+        body = as_json({"error": {"code": "usage", "message": _UNREADABLE}}) + "\n"
+        head = f"content-type: application/json\r\ncontent-length: {len(body)}\r\nconnection: close"
+        # An answer may have begun before the request's body turned out to be broken.
+        if not self.cycle or self.cycle.response_complete or not self.cycle.response_started:
+            self.transport.write(f"HTTP/1.1 400 Bad Request\r\n{head}\r\n\r\n{body}".encode())
+        self.transport.close()
 
     def pause_writing(self) -> None:
         super().pause_writing()

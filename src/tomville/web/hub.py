@@ -5,12 +5,14 @@ Nothing is queued for a viewer. Each fetches the latest when it is ready, so one
 
 import asyncio
 import math
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from tomville.actions.context import Context
 from tomville.art.themes import fault_of, theme_or_default
+from tomville.base.errors import Problem
 from tomville.base.text import as_json
 from tomville.staging.feed import Feed, seconds_to_recheck
 from tomville.web.calls import Remote
@@ -32,6 +34,7 @@ class Hub:
         self._feed = Feed(self._ctx)
         self._theatre = Theatre(self._ctx, self._feed)
         self.chronicle = Chronicle(self._ctx)
+        self._store_file = os.stat(self._ctx.store.path)
         # For pages: the latest `entries` and `state`, encoded.
         self.parts: dict[str, str] = {}
         self.trouble = ""
@@ -53,17 +56,32 @@ class Hub:
         _ring(self._bells)
 
     async def run(self) -> None:
+        """Until it is sent away, or raises because the store is gone."""
+        try:
+            await self._keep_up()
+        finally:
+            async with self._reading:
+                self._ctx.close()
+
+    async def _keep_up(self) -> None:
         while not self.is_closing:
             patience = _RETRY_SECONDS if self.trouble else seconds_to_recheck()
             with suppress(TimeoutError):
                 async with asyncio.timeout(patience if self._bells else None):
                     await self._woken.wait()
             self._woken.clear()
+            self._check_store_is_in_place()
             if self._bells:
                 await self.renew()
                 await asyncio.sleep(_REST_SECONDS)
-        async with self._reading:
-            self._ctx.close()
+
+    def _check_store_is_in_place(self) -> None:
+        """SQLite goes on reading a file that was moved, so viewers would be shown a ville that is over."""
+        path = self._ctx.store.path
+        with suppress(OSError):
+            if os.path.samestat(self._store_file, os.stat(path)):
+                return
+        raise Problem("store_replaced", f"{path} was moved or replaced. Start `tmv web` again.")
 
     @contextmanager
     def bell(self, *, for_page: bool) -> Iterator[asyncio.Event]:

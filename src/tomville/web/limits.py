@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from tomville.base.errors import Problem
 
 BODY_BYTES = 1024 * 1024
+# A request's address and headers. A browser adds the cookies of every other server on this host.
+HEAD_BYTES = 64 * 1024
 # For each of: a request's headers to arrive, its body to arrive, and a client to read more of its answer.
 PATIENCE_SECONDS = 30
 CONNECTIONS = 512

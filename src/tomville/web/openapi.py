@@ -13,7 +13,7 @@ Json = dict[str, Any]
 _TEXT = {"type": "string"}
 _SEQ = {"type": "integer", "minimum": 0}
 _REFUSAL = {"$ref": "#/components/responses/Refusal"}
-_REFUSALS = {"4XX": _REFUSAL, "503": _REFUSAL}
+_REFUSALS = {"4XX": _REFUSAL, "5XX": _REFUSAL}
 _WRITE_PARAMETERS = {
     "dry_run": {
         "name": "dry_run",
@@ -75,8 +75,13 @@ def document(apps: list[str]) -> Json:
         "components": {
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
             "parameters": _WRITE_PARAMETERS,
+            # Named, or a generated client would have a type of error for each route.
+            "schemas": {"Refusal": _ERROR},
             "responses": {
-                "Refusal": {"description": "Why not", "content": {"application/json": {"schema": _ERROR}}}
+                "Refusal": {
+                    "description": "Why not",
+                    "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Refusal"}}},
+                }
             },
         },
     }

@@ -37,6 +37,7 @@ class Server:
             Guard(self.app, address, links, read_only=read_only),
             interface="asgi3",
             http=Impatient,
+            h11_max_incomplete_event_size=limits.HEAD_BYTES,
             ws="none",
             lifespan="off",
             proxy_headers=False,
@@ -70,6 +71,8 @@ class Server:
         with looking_out(self._ctx, wake, _ALERT_POLL_SECONDS):
             await server.startup([listener])
             following = asyncio.create_task(self._hub.run())
+            # The hub ends by itself only for a reason that ends the server too.
+            following.add_done_callback(lambda _: self.stop())
             await self._stopped.wait()
             self._hub.send_away()
             await server.shutdown([listener])

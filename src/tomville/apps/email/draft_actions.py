@@ -112,7 +112,7 @@ def send(
     id: DraftId,
     *,
     seen: Annotated[
-        str | None, "The version that you read. Default: the one that you were last shown"
+        str | None, "The version that you read. Default: the one that this command line last showed you"
     ] = None,
     account: AccountName = None,
 ) -> dict[str, Any]:
@@ -161,6 +161,8 @@ def _revised(letter: Letter, file: str | None, **given: str | list[str] | None) 
 def _check_was_seen(ctx: Context, draft: Draft) -> None:
     if receipts.was_seen(ctx, draft):
         return
+    if ctx.dialogue.is_remote:
+        raise WrongUsage(f"Give `seen`: the `version` of {draft.id} that you read in `email draft show`.")
     if not ctx.dialogue.can_ask:
         raise outbox.has_changed(draft)
     # In the question itself, which -q cannot hide.

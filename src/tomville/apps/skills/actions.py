@@ -39,7 +39,7 @@ def _check_text(found: Record) -> str:
     return f"Out of date: {names}. `tmv skills update` updates." if names else "No updates were found."
 
 
-@action("skills list", remote=True, text=_list_text, examples=("tmv skills list",))
+@action("skills list", remote=True, private=True, text=_list_text, examples=("tmv skills list",))
 def list_skills(ctx: Context) -> list[Record]:
     """List the skills in .agents and .claude, in the project and in your home folder."""
     return finding.found(ctx)

@@ -8,7 +8,7 @@ from tomville.actions import registry
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.apps.web.links import Links
-from tomville.base.errors import WrongUsage
+from tomville.base.errors import Problem, WrongUsage
 from tomville.base.text import counted
 from tomville.config.settings import typed_value
 from tomville.store import journal
@@ -71,7 +71,10 @@ def _revoke(ctx: Context) -> Result:
     count = len(links.valid())
     if not ctx.dry_run:
         links.revoke_all()
-        # It wakes the open streams, which then find that their link is gone.
-        with ctx.store.transaction():
-            journal.record(ctx.store, "web.revoked", {"links": count})
+        try:
+            # It wakes the open streams, which then find that their link is gone.
+            with ctx.store.transaction():
+                journal.record(ctx.store, "web.revoked", {"links": count})
+        except Problem as problem:
+            ctx.dialogue.tell(f"Done, but not journalled: {problem.message}")
     return {"revoked": count}
