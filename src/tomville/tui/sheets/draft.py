@@ -48,6 +48,8 @@ def _as_request(draft: Record, since: str) -> Record:
         "agent": draft["author"],
         "title": f"{draft['author']} · mail {draft['id']}",
         "state": "pending",
+        "machine": None,
+        "queued": None,
         "time": since,
         "outcome": draft["problem"] and f"Not sent: {draft['problem']}",
         "choices": _CHOICES,
