@@ -10,6 +10,15 @@ from tomville.world.owner import DECISIONS
 from tomville.world.pet import Sign
 
 _LONGEST_TEXT = 160
+# An entry starts with the agent's name, but it is not the agent that decided.
+_SETTLED = {
+    "allowed": "was allowed",
+    "denied": "was denied",
+    "answered": "was answered",
+    "answered_in_terminal": "was answered at its terminal",
+    "handed_back": "now asks at its terminal",
+    "timed_out": "got no answer in time",
+}
 
 
 class Entry(NamedTuple):
@@ -86,7 +95,8 @@ def entry_for(event: Record) -> Entry | None:
         case {"type": "request.opened", "agent": agent, "summary": summary}:
             return entry(time, agent, f"asks: {summary}", "blocked")
         case {"type": "request.settled", "agent": agent, "state": state, "text": text}:
-            return entry(time, agent, text, "text" if state in DECISIONS else "dim", DECISIONS.get(state, ""))
+            said = f"{_SETTLED.get(state, 'no longer asks')}: {text.partition(': ')[2]}"
+            return entry(time, agent, said, "text" if state in DECISIONS else "dim", DECISIONS.get(state, ""))
         case {"type": "doc.changed", "by": by}:
             return entry(time, by, headline(dict(event)).removeprefix(f"{by} "))
         case {"type": "calendar.fired", "title": title}:

@@ -1,8 +1,10 @@
+import json
 from unittest import mock
 
 import pytest
 
 from tests.cli.running import TEAM, data, refusal, tmv, write_settings, write_ville
+from tomville.base.errors import Problem
 
 RISKY = f'{TEAM}args = ["--yolo"]\nsandbox = "danger-full-access"\n'
 
@@ -110,6 +112,21 @@ def test_unset_brings_the_default_back():
     assert data("config", "unset", "fps")["files"] == [str(ville), str(mine)]
     assert (value_of("fps"), ville.read_text(), mine.read_text()) == (10, TEAM, "# Mine\n")
     assert tmv("config", "unset", "fps") == (0, "", "Neither file sets fps.\n")
+
+
+def test_a_change_is_journalled_without_its_value_and_needs_no_sound_store():
+    write_ville(RISKY)
+    for line in ("set theme day", "set fps 5 --dry-run", "unset theme", "confirm --yes"):
+        data("config", *line.split())
+    events = [json.loads(line) for line in tmv("log", "--json", "--since", "0").out.splitlines()]
+    assert [(event["type"], event["keys"]) for event in events] == [
+        ("config.changed", ["theme"]),
+        ("config.changed", ["theme"]),
+        ("config.changed", ["agents.bob.args", "agents.bob.sandbox"]),
+    ]
+    with mock.patch("tomville.actions.context.open_store", side_effect=Problem("store_broken", "No.")):
+        data("config", "set", "fps", "5")
+    assert value_of("fps") == 5
 
 
 def test_a_file_that_cannot_be_written_is_named():

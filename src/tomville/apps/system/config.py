@@ -1,5 +1,6 @@
 """Read and change settings."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from tomville.base.text import aligned
 from tomville.config.reading import read_text
 from tomville.config.settings import known_setting, typed_value, variable_for
 from tomville.config.values import shown
+from tomville.store import journal
 
 LOOKS = ("fps", "style", "theme", "layout", "still")
 
@@ -125,9 +127,17 @@ def _save(ctx: Context, file: Path, key: str, value: Any) -> None:
     else:
         writing.save(ctx.ville, file, {key: value})
         ctx.refresh_settings()
+        _announce(ctx, [key])
         _follow_up(ctx, key)
     if ctx.settings.source(key) == "environment":
         ctx.dialogue.tell(f"{variable_for(key)} is set, and overrides this until you unset it.")
+
+
+def _announce(ctx: Context, keys: list[str]) -> None:
+    """Wakes the open offices. A store that cannot be opened must not stop the setting that mends it."""
+    if keys and ctx.ville.exists():
+        with suppress(Problem), ctx.store.transaction():
+            journal.record(ctx.store, "config.changed", {"keys": keys})
 
 
 def _follow_up(ctx: Context, key: str) -> None:
@@ -173,4 +183,5 @@ def confirm(ctx: Context, *, yes: Annotated[bool, "Confirm them all without aski
     if not ctx.dry_run:
         writing.confirm(ctx.ville, accepted)
         ctx.refresh_settings()
+        _announce(ctx, list(accepted))
     return [{"key": key, "value": value, "source": "ville.toml"} for key, value in accepted.items()]
