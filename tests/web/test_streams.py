@@ -35,6 +35,16 @@ def test_events_start_from_now_and_give_a_place_to_resume_from(api):
         assert next(iter(stream)).data["title"] == "From a command"
 
 
+def test_events_that_resume_in_a_pruned_stretch_say_so_and_give_what_is_kept(api, monkeypatch):
+    monkeypatch.setattr(streams, "KEPT_WHOLE", 2)
+    api.record(7)
+    api.ctx.store.run("DELETE FROM journal WHERE seq IN (2, 3, 5)")
+    with api.stream(f"{EVENTS}?since=1") as stream:
+        notice, *events = islice(stream, 4)
+        assert (notice.name, notice.data) == ("pruned", {"seq": 5})
+        assert [event.data["seq"] for event in events] == [4, 6, 7]
+
+
 def test_events_resume_from_since_and_the_header_comes_first(api):
     api.record(5)
     with (

@@ -8,10 +8,10 @@ from typing import BinaryIO
 
 from tomville.base import environment, locks
 from tomville.base.errors import Problem
-from tomville.base.files import read_record
+from tomville.base.files import read_record, trim_log
 from tomville.base.paths import Ville
 
-_LOG_BYTES = 1024 * 1024
+LOG_BYTES = 1024 * 1024
 _PATIENCE_SECONDS = 15
 
 
@@ -26,6 +26,11 @@ def keeper_lock(ville: Ville) -> Path:
 
 def keeper_record(ville: Ville) -> Path:
     return ville.private / "keeper.json"
+
+
+def keeper_origin(ville: Ville) -> Path:
+    """Says which project the private folder is for, and which Tomville its keeper runs."""
+    return ville.private / "keeper-origin.json"
 
 
 def keeper_options(ville: Ville) -> Path:
@@ -77,19 +82,22 @@ def start_keeper(ville: Ville, settings_file: Path) -> None:
             _spawn_keeper(ville, settings_file, lock.fileno())
 
 
+def keeper_argv(ville: Ville) -> list[str]:
+    return [*python_argv(), "-m", "tomville.keeper", str(ville.root)]
+
+
 def keeper_command(ville: Ville, settings_file: Path) -> tuple[list[str], dict[str, str]]:
     """Its arguments and environment. It is no agent, and in no pane."""
     env = environment.without_identity() | {"TOMVILLE_CONFIG": str(settings_file)}
     for name in environment.PANE_IDS:
         env.pop(name, None)
-    return [*python_argv(), "-m", "tomville.keeper", str(ville.root)], env
+    return keeper_argv(ville), env
 
 
 def _spawn_keeper(ville: Ville, settings_file: Path, lock: int) -> None:
     ville.private.mkdir(mode=0o700, parents=True, exist_ok=True)
     log = keeper_log(ville)
-    if log.exists() and log.stat().st_size > _LOG_BYTES:
-        log.replace(log.with_suffix(".old"))
+    trim_log(log, LOG_BYTES)
     keeper, env = keeper_command(ville, settings_file)
     # Another number than ours, because only a copy stays open in a new program.
     inherited = lock + 3

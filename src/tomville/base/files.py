@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,18 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o666) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def trim_log(path: Path, most_bytes: int) -> None:
+    """Empties a log that has passed this size, in place, and keeps its end as NAME.old."""
+    with suppress(OSError):
+        if path.stat().st_size > most_bytes:
+            with path.open("r+b") as log:
+                log.seek(-most_bytes, os.SEEK_END)
+                end = log.read(most_bytes)
+                # First, so that it makes room on a full disk.
+                log.truncate(0)
+            write_atomically(path.with_suffix(".old"), end, 0o600)
 
 
 def version_of(path: Path) -> str:

@@ -62,4 +62,4 @@ def _log(ville: Ville, error: BaseException) -> None:
         with (ville.private / "hook.log").open("a", encoding="utf-8") as log:
             if log.tell() > _LOG_BYTES:
                 log.truncate(0)
-            log.write(f"{stamp()} {type(error).__name__}: {error}\n")
+            log.write(f"{stamp()} {type(error).__name__}: {error!s:.2000}\n")

@@ -13,6 +13,8 @@ from tomville.base import background
 from tomville.base.errors import Problem
 from tomville.base.files import write_record
 from tomville.base.processes import identify
+from tomville.keeper import tidying
+from tomville.keeper.renewal import Renewal
 from tomville.store import journal, troubles
 
 # Waking up is most of what a sleeping ville costs, so the keeper slows down once the journal is quiet.
@@ -30,6 +32,7 @@ class Keeper:
         self._ctx = ctx
         ctx.options_file = background.keeper_options(ctx.ville)
         self._jobs: list[Job] = [job for jobs in registry.provided("jobs", "JOBS") for job in jobs]
+        self._renewal = Renewal(ctx.ville)
         self._is_told_to_stop = False
 
     def stop(self) -> None:
@@ -43,21 +46,27 @@ class Keeper:
         while lock:
             with lock:
                 write_record(background.keeper_record(ville), identify(os.getpid())._asdict())
+                self._renewal.take_office()
                 is_ours = self._serve(lock.fileno())
+                if self._renewal.is_due and not self._is_told_to_stop:
+                    self._ctx.close()
+                    self._renewal.start_over(lock)
             # Whoever left work while the lock was still held saw a keeper, and started none.
             if self._is_told_to_stop or not is_ours or not self._is_needed_afresh():
                 return
             lock = background.take_keeper_lock(ville)
 
     def _serve(self, lock: int) -> bool:
-        """Returns False if the ville was removed or replaced meanwhile."""
+        """Returns False if the ville, or Tomville itself, was removed or replaced meanwhile."""
         seq = journal.last_seq(self._ctx.store)
         workers = [_Worker(self._ctx.reopened(), job) for job in self._jobs]
-        reviewed = needed = stirred = time.monotonic()
+        reviewed = needed = stirred = next_tidying = time.monotonic()
         try:
             while not self._is_told_to_stop:
                 is_quiet = time.monotonic() - stirred >= _QUIET_AFTER_SECONDS
                 time.sleep(_QUIET_POLL_SECONDS if is_quiet else _POLL_SECONDS)
+                if self._renewal.must_leave():
+                    return False
                 now, has_changed = time.monotonic(), self._ctx.store.changed()
                 is_review_due = now - reviewed >= (_QUIET_REVIEW_SECONDS if is_quiet else _REVIEW_SECONDS)
                 if has_changed or is_review_due:
@@ -67,6 +76,9 @@ class Keeper:
                 if is_review_due:
                     if not self._is_at_home(lock):
                         return False
+                    if now >= next_tidying:
+                        tidying.tidy(self._ctx.ville)
+                        next_tidying = now + tidying.EVERY_SECONDS
                     reviewed, needed = now, now if self._is_needed() else needed
                     if now - needed >= _LINGER_SECONDS:
                         break

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ class Store:
         self.path = path
         self._rollback_journal = f"{path}-journal"
         self._version = None
+        self._afterwards: list[Callable[[], None]] = []
         try:
             self._connection = sqlite3.connect(
                 ":memory:" if in_memory else path,
@@ -93,6 +94,17 @@ class Store:
             # After some errors, such as a full disk, SQLite has undone it all by itself.
             for statement in undo if self._connection.in_transaction else []:
                 self.run(statement)
+            if not self._connection.in_transaction:
+                afterwards, self._afterwards = self._afterwards, []
+                for work in [] if undo else afterwards:
+                    work()
+
+    def once_committed(self, work: Callable[[], None]) -> None:
+        """For what a rollback could not undo. Outside a transaction it is done now."""
+        if self._connection.in_transaction:
+            self._afterwards.append(work)
+        else:
+            work()
 
     def changed(self) -> bool:
         """Whether another connection has committed since the last call. True the first time."""

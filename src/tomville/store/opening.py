@@ -15,6 +15,7 @@ from tomville.store.tracking import refuse_if_tracked
 
 _PACKAGE = Path(__file__).parent.parent
 _APPLICATION_ID = int.from_bytes(b"tmvl")
+_WAL_BYTES = 4 * 1024 * 1024
 _IGNORE_RULES = b"""\
 # Only the team's description is fit to commit.
 /*
@@ -71,6 +72,8 @@ def _opened(ville: Ville, migrations: Sequence[str], wal: bool) -> Store:
         # A link may have been put there since the path was checked.
         _refuse_if_elsewhere(store.path, store.rows("PRAGMA database_list")[0]["file"])
         store.run("PRAGMA trusted_schema = off")
+        # Else the WAL would stay as large as the longest reader or the largest import ever made it.
+        store.run(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
         is_current = _format_of(store, len(migrations)) == len(migrations)
         if not is_current or (store.value("PRAGMA journal_mode") == "wal") != wal:
             with _turn_to_change(ville):

@@ -14,6 +14,7 @@ from tomville.base import clock
 from tomville.base.errors import WrongUsage
 from tomville.base.text import as_json
 from tomville.store.database import LARGEST_INTEGER
+from tomville.store.journal import KEPT_WHOLE
 from tomville.web import arguments, chronicle, limits, operations
 from tomville.web.guard import Visitor
 from tomville.web.hub import Hub
@@ -55,6 +56,8 @@ class Streams:
             seq = self._hub.chronicle.end
             # With no data, this is no event. It gives the reader a place to resume from.
             yield f"id: {seq}\n\n"
+        elif seq < (whole := self._hub.chronicle.end - KEPT_WHOLE):
+            yield _event("pruned", as_json({"seq": whole}))
         while True:
             if seq > self._hub.chronicle.end and not self._hub.trouble:
                 seq = self._hub.chronicle.end

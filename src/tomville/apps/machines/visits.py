@@ -66,7 +66,7 @@ class Stream:
         self._store_file = os.stat(ctx.store.path)
         self._name = admit(ctx, request)
         self._beat = max(checking.count(request.get("beat")), 1)
-        self._is_reset = since is not None and wire.mark_of(ctx.store, since) != request.get("mark")
+        self._is_reset = since is not None and not wire.is_same_journal(ctx.store, since, request.get("mark"))
         self._seq = journal.last_seq(ctx.store) if since is None or self._is_reset else since
         self._mark = wire.mark_of(ctx.store, self._seq)
         self._status: Record = {}
@@ -103,7 +103,7 @@ class Stream:
         with suppress(OSError):
             return (
                 os.path.samestat(self._store_file, os.stat(store.path))
-                and wire.mark_of(store, self._seq) == self._mark
+                and wire.is_same_journal(store, self._seq, self._mark)
                 and version_of(self._claim) == self._claimed
                 and self._name in elsewhere.visitors(self._ctx)
             )

@@ -11,6 +11,7 @@ from tomville.apps.messages.crossing import MOST_AT_ONCE
 from tomville.base import limits, locks
 from tomville.base.errors import WrongUsage
 from tomville.base.files import read_record, write_record
+from tomville.store import journal
 from tomville.store.database import Store
 
 # Raised only by a change that an older Tomville could not work with.
@@ -67,6 +68,12 @@ def request_in(text: str) -> dict[str, Any]:
     if not isinstance(request, dict) or request.get("format") != FORMAT or not _KEY(request.get("key")):
         raise WrongUsage("That is not what this Tomville expects of a linked ville. Use one version on both.")
     return request
+
+
+def is_same_journal(store: Store, seq: int, mark: object) -> bool:
+    """An event that was pruned cannot vouch for it. Starting afresh then would skip what was kept."""
+    found = mark_of(store, seq)
+    return found == mark or (not found and 0 < seq <= journal.whole_after(store))
 
 
 def mark_of(store: Store, seq: int) -> int:

@@ -24,7 +24,7 @@ CREATE TABLE requests (
     surface TEXT NOT NULL DEFAULT '',
     -- The owner's reason or answers, or why it was cancelled.
     note TEXT NOT NULL DEFAULT '',
-    -- JSON, or NULL when it is too large to keep.
+    -- JSON, or NULL when it is too large or too old to keep.
     input TEXT
 );
 CREATE INDEX pending_requests ON requests (number) WHERE state = 'pending';

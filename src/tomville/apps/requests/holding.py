@@ -19,6 +19,7 @@ from tomville.runtimes.events import what_is_wanted
 from tomville.store import journal
 
 _POLL_SECONDS = 0.03
+_INPUTS_KEPT = 1000
 
 
 class Verdict(NamedTuple):
@@ -83,7 +84,11 @@ def _summary_of(asked: Asked) -> str:
 def _record(ctx: Context, request: Request, asked: Asked) -> None:
     kept = json.dumps(asked.input)
     with ctx.store.transaction():
-        ctx.store.insert("requests", **request, input=kept if len(kept) <= limits.TEXT_BYTES else None)
+        number = ctx.store.insert(
+            "requests", **request, input=kept if len(kept) <= limits.TEXT_BYTES else None
+        )
+        # One that is still open is shown from the vault.
+        ctx.store.update("requests", "number", number - _INPUTS_KEPT, input=None)
         journal.record(
             ctx.store,
             "request.opened",

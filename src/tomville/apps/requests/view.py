@@ -72,7 +72,7 @@ def queued_choice(request: Request) -> str | None:
 def whole(ctx: Context, request: Request) -> dict[str, Any]:
     asked = asked_of(ctx, request)
     if not asked:
-        parts = [{"label": "Input", "format": "text", "text": "It was too large to keep."}]
+        parts = [{"label": "Input", "format": "text", "text": "It was too large or too old to keep."}]
         return brief(request) | {"input": None, "parts": parts, "questions": []}
     return brief(request) | {
         "input": asked.input,

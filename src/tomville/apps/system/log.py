@@ -53,6 +53,8 @@ def log(
 
         callers.check_allowed(ctx, "owner", "link a ville to this one")
         return visits.Stream(ctx, wire.request_in(link), since).lines()
+    if since is not None and since < (whole := journal.whole_after(ctx.store)):
+        ctx.dialogue.tell(f"Up to seq {whole}, routine events such as an agent's status are no longer kept.")
     if since is None and limit != 0:
         recent = limited(
             ctx, limit or _RECENT, lambda count: journal.tail(ctx.store, count)[::-1], "events, the newest"
