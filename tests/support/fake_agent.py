@@ -84,6 +84,7 @@ class FakeClaude:
         turn = {"prompt_id": str(uuid.uuid4()), "permission_mode": "default"}
         if await self.hooks.fire("UserPromptSubmit", **turn, prompt=prompt):
             return
+        await self.work(prompt)
         for blocks in range(_MAX_STOP_BLOCKS + 1):
             await asyncio.sleep(_TURN_SECONDS)
             while self.control.stay_working or self.dialog:
@@ -100,6 +101,9 @@ class FakeClaude:
                 return
             self.files.log("heard", reason)
             self.show(f"● Ran 1 stop hook\n⎿  Stop hook reported a problem\n{reason}")
+
+    async def work(self, prompt: str) -> None:
+        """For a kind of fake that uses tools."""
 
     def submit(self, prompt: str) -> None:
         self.files.log("prompt", prompt)
@@ -232,7 +236,7 @@ def parse_options(arguments: list[str]) -> argparse.Namespace:
     return parser.parse_args(arguments)
 
 
-def main() -> None:
+def main(kind: type[FakeClaude] = FakeClaude) -> None:
     """The first argument is the folder that holds every fake agent's files; the rest are Claude Code's."""
     folder, *arguments = sys.argv[1:]
     options = parse_options(arguments)
@@ -246,7 +250,7 @@ def main() -> None:
     tty.setraw(0, termios.TCSANOW)
     print(_ENTER_SCREEN, end="", flush=True)
     try:
-        asyncio.run(FakeClaude(files, options, session_id).run())
+        asyncio.run(kind(files, options, session_id).run())
     finally:
         with contextlib.suppress(OSError, termios.error):
             termios.tcsetattr(0, termios.TCSANOW, cooked)

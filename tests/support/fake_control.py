@@ -140,14 +140,12 @@ class FakeAgent:
 class FakeAgents:
     """Puts the fake on the sandbox's PATH as `claude`. `agents["lead"]` has that `TOMVILLE_AGENT`."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, sandbox: Sandbox, module: str = "tests.support.fake_agent") -> None:
         self._sandbox = sandbox
-        self._folder = sandbox.root / "fake-agents"
+        self.folder = sandbox.root / "fake-agents"
         # Not through PYTHONPATH, which hooks would inherit.
-        code = (
-            f"import sys; sys.path[0:0] = [{str(CHECKOUT)!r}]; import tests.support.fake_agent as a; a.main()"
-        )
-        sandbox.install("claude", f'exec {shlex.join([sys.executable, "-Ic", code, str(self._folder)])} "$@"')
+        code = f"import sys; sys.path[0:0] = [{str(CHECKOUT)!r}]; import {module} as a; a.main()"
+        sandbox.install("claude", f'exec {shlex.join([sys.executable, "-Ic", code, str(self.folder)])} "$@"')
 
     def __getitem__(self, name: str) -> FakeAgent:
-        return FakeAgent(self._sandbox, self._folder / name)
+        return FakeAgent(self._sandbox, self.folder / name)
