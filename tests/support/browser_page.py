@@ -57,7 +57,9 @@ def visit(chromium: Browser) -> Iterator[Callable[..., Page]]:
     def hear(message: ConsoleMessage) -> None:
         # Chromium logs each refused call and each lost connection, which tests cause on purpose.
         is_call = "/api/v1/" in message.location["url"] or "/page/stream" in message.location["url"]
-        if message.type == "error" and not is_call:
+        # It also tells its inspector of a cached image as if that were fetched, and the policy refuses that.
+        is_cached = message.location["url"].endswith("/dom.js") and "Connecting to 'data:" in message.text
+        if message.type == "error" and not (is_call or is_cached):
             errors.append(f"{message.location['url']}: {message.text}")
 
     def open_page(link: str, **options: Any) -> Page:
@@ -75,7 +77,7 @@ def visit(chromium: Browser) -> Iterator[Callable[..., Page]]:
     yield open_page
     for context in contexts:
         context.close()
-    assert not errors
+    assert not errors, errors
 
 
 def go_to(page: Page, view: str) -> None:
