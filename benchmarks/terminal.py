@@ -18,6 +18,7 @@ _FIRST_FRAME_MARK = b"Team"
 class Terminal:
     def __init__(self, sandbox: Sandbox, *command: str) -> None:
         self.bytes_written = 0
+        self.last_output = b""
         self._first_frame_seconds = 0.0
         self._has_frame = threading.Event()
         self._opening = b""
@@ -52,6 +53,7 @@ class Terminal:
         with contextlib.suppress(OSError), open(self._screen, "rb", buffering=0) as screen:
             while output := screen.read(65536):
                 self.bytes_written += len(output)
+                self.last_output = (self.last_output + output)[-2000:]
                 if not self._has_frame.is_set():
                     self._opening += output
                     if _FIRST_FRAME_MARK in self._opening:

@@ -22,6 +22,8 @@ class Hooks:
         self._session_id = session_id
         self._files = files
         self._wake = wake
+        # By event, what its last hook wrote to stdout.
+        self.printed: dict[str, str] = {}
         self._background: set[asyncio.Task[str | None]] = set()
 
     async def fire(self, event: str, **fields: Any) -> str | None:
@@ -64,6 +66,7 @@ class Hooks:
             if process.returncode is None:
                 process.terminate()
         event = payload["hook_event_name"]
+        self.printed[event] = stdout
         result = {"event": event, "exit": process.returncode, "stdout": stdout, "stderr": stderr}
         self._files.log("hook", result | {"payload": payload})
         if process.returncode != _BLOCKING_EXIT:

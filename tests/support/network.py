@@ -72,9 +72,13 @@ def _unshare_command() -> list[str]:
     return ["unshare", "--net", *as_user]
 
 
-def _hold_namespace() -> None:
+def bring_up_loopback() -> None:
     with socket.socket() as control:
         fcntl.ioctl(control, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
+
+
+def _hold_namespace() -> None:
+    bring_up_loopback()
     with socket.socket(fileno=0) as channel:
         channel.sendall(os.readlink("/proc/self/ns/net").encode())
         while channel.recv(1):
