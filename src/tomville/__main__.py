@@ -12,6 +12,8 @@ def main() -> None:
     _import_datetime_alone()
     if sys.argv[1:2] == ["hook"]:
         from tomville.hook.entry import run
+    elif sys.argv[1:2] == ["__complete"]:
+        from tomville.cli.completion import run
     else:
         from tomville.cli.main import run
     exit_code = run(sys.argv[1:])

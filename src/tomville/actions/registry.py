@@ -78,6 +78,7 @@ APPS = (
             "import": "backup",
         },
     ),
+    App("install", "This copy of Tomville", {word: word for word in ("update", "uninstall", "completion")}),
 )
 
 # The front end that the keeper runs once a chat is paired.

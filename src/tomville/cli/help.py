@@ -63,7 +63,7 @@ def _action_help(action: Action) -> str:
 
 def _overview(hidden: Container[str]) -> str:
     groups = {
-        heading: [[f"{word:<12}", _summary_of(word)] for word in words if word not in hidden]
+        heading: [[f"{word:<12}", summary_of(word)] for word in words if word not in hidden]
         for heading, words in commands_by_heading().items()
     }
     parts = [
@@ -77,7 +77,7 @@ def _overview(hidden: Container[str]) -> str:
     return "\n\n".join(parts)
 
 
-def _summary_of(word: str) -> str:
+def summary_of(word: str) -> str:
     """A lone command's own summary, or the docstring of a group's module."""
     actions = registry.actions_of(word)
     text = actions[word].summary if word in actions else sys.modules[registry.COMMANDS[word]].__doc__
@@ -86,7 +86,7 @@ def _summary_of(word: str) -> str:
 
 def _group_help(group: str, actions: list[Action]) -> str:
     parts = [
-        f"{_summary_of(group.partition(' ')[0])}.",
+        f"{summary_of(group.partition(' ')[0])}.",
         _section("Commands", [[usage_of(action), action.summary] for action in actions]),
         _section("Examples", [[action.examples[0]] for action in actions]),
         f"`tmv {group} COMMAND --help` says more, and `tmv {group} schema --json` gives the contracts.",

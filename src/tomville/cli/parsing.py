@@ -32,10 +32,10 @@ class Call(NamedTuple):
 def parse(argv: list[str]) -> Call:
     split = argv.index("--") if "--" in argv else len(argv)
     words, literal = argv[:split], argv[split + 1 :]
-    command, action = _take_command(words, has_text=bool(literal))
+    command, action = take_command(words, has_text=bool(literal))
     params = action.params if action else []
     common = GLOBAL if command else GLOBAL + OFFICE
-    own = {param: _option_for(param) for param in params if not param.positional}
+    own = {param: option_for(param) for param in params if not param.positional}
     scanned = scan(words, [*common, *own.values()])
     options = _common_options(scanned, common)
     if options["help"] or options["version"]:
@@ -57,7 +57,7 @@ def parse(argv: list[str]) -> Call:
     )
 
 
-def _take_command(words: list[str], *, has_text: bool) -> tuple[str, Action | None]:
+def take_command(words: list[str], *, has_text: bool) -> tuple[str, Action | None]:
     """Removes the command's own words, wherever the options leave them."""
     first = _take_word(words)
     if first == "help":
@@ -101,7 +101,7 @@ def _is_agent(name: str, words: list[str]) -> bool:
     return name in reading.parse(file, reading.read_text(file)).agents
 
 
-def _option_for(param: Param) -> Option:
+def option_for(param: Param) -> Option:
     flags = (*param.short_flags, param.flag)
     return Option(flags, "" if param.kind is bool else param.name, param.meaning, bool(param.bare))
 

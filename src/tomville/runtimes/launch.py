@@ -60,13 +60,29 @@ def _hook_argv() -> list[str]:
 
 def furnish(seat_folder: Path) -> Path:
     """Writes the hook script and this Tomville's `tmv` into the seat. Returns the folder for PATH."""
-    write_atomically(seat_folder / "hook", (Path(__file__).parent / "data/hook.sh").read_bytes())
+    for file, content in _scripts(seat_folder).items():
+        write_atomically(file, content, 0o700)
+    for leftover in ("tool", "waiting"):
+        (seat_folder / leftover).unlink(missing_ok=True)
+    return seat_folder / "bin"
+
+
+def refurnish(seat_folder: Path) -> None:
+    """After an update, under a running agent. A seat that another copy of Tomville serves is left to it."""
+    try:
+        python = Path(shlex.split((seat_folder / "bin/tmv").read_text("utf-8").splitlines()[-1])[1])
+    except (OSError, ValueError, IndexError):
+        return
+    if python.parent == Path(sys.executable).parent or (python.is_absolute() and not python.exists()):
+        for file, content in _scripts(seat_folder).items():
+            if file.exists() and file.read_bytes() != content:
+                write_atomically(file, content)
+
+
+def _scripts(seat_folder: Path) -> dict[Path, bytes]:
     shim = (
         f'#!/bin/sh\n[ "$1" = hook ] && exec {shlex.join(_hook_argv())} "$@"\n'
         f'exec {shlex.join(tmv_argv())} "$@"\n'
     )
-    for name in ("tmv", "tomville"):
-        write_atomically(seat_folder / "bin" / name, shim.encode(), 0o700)
-    for leftover in ("tool", "waiting"):
-        (seat_folder / leftover).unlink(missing_ok=True)
-    return seat_folder / "bin"
+    hook = {seat_folder / "hook": (Path(__file__).parent / "data/hook.sh").read_bytes()}
+    return hook | {seat_folder / "bin" / name: shim.encode() for name in ("tmv", "tomville")}

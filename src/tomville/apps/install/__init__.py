@@ -1,0 +1,1 @@
+"""Tomville on this machine: updating it, removing it, and its tab completion."""
