@@ -1,7 +1,6 @@
 """Cuts a sprite file into its parts: the frames of each pose, still as lines, and the palette."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from tomville.art.colours import is_colour
 from tomville.art.frames import AGENT, POSES
 from tomville.art.mistakes import Mistake, Mistakes
+from tomville.base.normal_forms import normalised
 
 # The frames above the first pose's heading.
 UNNAMED = ""
@@ -71,7 +71,7 @@ def parts_of(text: str) -> Parts:
 
 def _lines(text: str) -> Iterator[Line]:
     # A drawing copied from a web page has no-break spaces.
-    plain = unicodedata.normalize("NFC", text).replace("\xa0", " ")
+    plain = normalised("NFC", text).replace("\xa0", " ")
     for number, line in enumerate(plain.splitlines(), 1):
         if line.strip() and not _COMMENT.match(line):
             yield Line(number, line.rstrip())

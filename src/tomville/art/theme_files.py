@@ -1,6 +1,5 @@
 """Checks a theme file that somebody typed."""
 
-import tomllib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from tomville.art.colours import is_colour
 from tomville.art.mistakes import Mistake, Mistakes, read_text
 from tomville.base.text import suggestion
+from tomville.base.toml_text import table_in
 
 _KEYS = ["base", "shades", "agents", "colours"]
 _FEWEST = {"shades": 2, "agents": 1}
@@ -16,8 +16,8 @@ _FEWEST = {"shades": 2, "agents": 1}
 def read_theme(path: Path, bases: Collection[str], parts: Collection[str]) -> dict[str, Any]:
     """Its table. `parts` are the things that have a colour. Raises Mistakes."""
     try:
-        table = tomllib.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
+        table = table_in(read_text(path))
+    except ValueError as error:
         raise _wrong(f"it is not valid TOML: {error}") from None
     if "colors" in table and "colours" not in table:
         table["colours"] = table.pop("colors")

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rich.cells import cell_len
 
+from tomville.base.normal_forms import normalised
 from tomville.base.text import clean
 
 # The cell under the right half of a wide character.
@@ -22,7 +23,7 @@ def cells(text: str) -> tuple[str, ...]:
     if text.isascii() and text.isprintable():
         return tuple(text)
     found: list[str] = []
-    for character in unicodedata.normalize("NFC", clean(text)):
+    for character in normalised("NFC", clean(text)):
         if not _is_accent(character):
             found += _cells_of(character)
         elif found and found[-1][:1].isalpha() and len(found[-1]) <= _MARKS_ON_A_LETTER:

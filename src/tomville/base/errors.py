@@ -1,5 +1,8 @@
 """Errors that are told to the user in words, each with its exit code."""
 
+# A message may quote what was typed, and that may be megabytes.
+_KEPT_AT_EACH_END = 5000
+
 
 class Problem(Exception):
     """Something went wrong. The message names the cause and, where there is one, the fix."""
@@ -7,6 +10,8 @@ class Problem(Exception):
     exit_code = 1
 
     def __init__(self, code: str, message: str) -> None:
+        if len(message) > 2 * _KEPT_AT_EACH_END:
+            message = f"{message[:_KEPT_AT_EACH_END]}…{message[-_KEPT_AT_EACH_END:]}"
         super().__init__(message)
         self.code = code
         self.message = message

@@ -13,14 +13,14 @@ _JSON_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028,
 
 def clean(text: str) -> str:
     """The text without control characters. Tabs and line breaks stay."""
-    if text.isprintable():
+    if text.replace("\n", " ").replace("\t", " ").isprintable():
         return text
     return text.encode("utf-8", "replace").decode().replace("\r\n", "\n").translate(_CONTROLS)
 
 
 def one_line(text: str, limit: int | None = None) -> str:
     """The text on one line, cut with an ellipsis to `limit` characters."""
-    line = " ".join(clean(text).split())
+    line = " ".join(clean(text).split(maxsplit=-1 if limit is None else limit))
     return line if limit is None or len(line) <= limit else line[: limit - 1] + "…"
 
 

@@ -1,7 +1,6 @@
 """Reads one settings file."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,7 +8,6 @@ from typing import Any, NamedTuple
 from tomville.base import limits
 from tomville.base.errors import Problem
 from tomville.base.names import NAME_RULE, TOMVILLE, is_name
-from tomville.base.text import one_line
 from tomville.config.declared import Setting, declaration
 from tomville.config.values import checked
 
@@ -45,12 +43,12 @@ def parse(path: Path, text: str) -> SettingsFile:
 
 
 def document_of(path: Path, text: str) -> dict[str, Any]:
-    import tomllib
+    from tomville.base.toml_text import table_in
 
     try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise _broken(path, f"not valid TOML: {error}{_quoted_line(text, error)}") from None
+        return table_in(text)
+    except ValueError as error:
+        raise _broken(path, f"not valid TOML: {error}") from None
 
 
 def interpret(path: Path, document: dict[str, Any]) -> SettingsFile:
@@ -78,19 +76,6 @@ def setting_of(key: str) -> Setting | None:
     """Its declaration, unless the part that stands for an agent's name is not one."""
     parts = key.split(".")
     return declaration(key) if len(parts) != 3 or is_name(parts[1]) else None
-
-
-def _quoted_line(text: str, error: Exception) -> str:
-    """The line at fault, and the character by name if it only looks right, as a no-break space does."""
-    from unicodedata import name
-
-    if not (found := re.search(r"at line (\d+), column (\d+)", str(error))):
-        return ""
-    line = text.replace("\r\n", "\n").split("\n")[int(found[1]) - 1]
-    culprit = line[int(found[2]) - 1 :][:1]
-    is_odd = not (culprit.isascii() and culprit.isprintable())
-    named = f" has U+{ord(culprit):04X}, a {name(culprit, 'control character').lower()}" if is_odd else ""
-    return f": `{one_line(line, 60)}`{named}"
 
 
 def _agent_names(path: Path, tables: object) -> list[str]:

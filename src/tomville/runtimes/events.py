@@ -7,6 +7,11 @@ from typing import Any, NamedTuple
 # The wake hook's exit code when it has a message. The shell line turns it, and nothing else, into 2.
 WAKE_EXIT = 75
 
+# For what is kept of a payload beside its texts: a name, an id, a path or a reason.
+_LONGEST_FIELD = 4096
+# Whatever shows or stores a tool's input walks it by recursion.
+_DEEPEST_INPUT = 100
+
 
 class HookEvent(NamedTuple):
     name: str
@@ -36,24 +41,40 @@ def read_event(payload: dict[str, Any]) -> HookEvent:
     def text(*keys: str) -> str:
         return next((payload[key] for key in keys if isinstance(payload.get(key), str)), "")
 
-    listed = payload.get("background_tasks")
+    def field(*keys: str) -> str:
+        return text(*keys)[:_LONGEST_FIELD]
+
+    given, listed = payload.get("tool_input"), payload.get("background_tasks")
     tasks = [task for task in listed if isinstance(task, dict)] if isinstance(listed, list) else []
     running = [task for task in tasks if task.get("status", "running") in ("running", "pending")]
-    subagents = [str(task.get("id")) for task in running if task.get("type") in ("subagent", "workflow")]
+    subagents = [
+        str(task.get("id"))[:_LONGEST_FIELD]
+        for task in running
+        if task.get("type") in ("subagent", "workflow")
+    ]
     return HookEvent(
-        name=text("hook_event_name"),
+        name=field("hook_event_name"),
         conversation=as_conversation(text("session_id")),
-        folder=text("cwd"),
-        subagent=text("agent_id"),
-        subagent_type=text("agent_type"),
-        variant=text("source", "notification_type", "reason"),
+        folder=field("cwd"),
+        subagent=field("agent_id"),
+        subagent_type=field("agent_type"),
+        variant=field("source", "notification_type", "reason"),
         prompt=text("prompt"),
         last_message=text("last_assistant_message"),
-        tool=text("tool_name"),
-        tool_input=payload["tool_input"] if isinstance(payload.get("tool_input"), dict) else None,
+        tool=field("tool_name"),
+        tool_input=given if isinstance(given, dict) and _is_shallow(given) else None,
         running_subagents=subagents,
         running_shells=len(running) - len(subagents),
     )
+
+
+def _is_shallow(tool_input: dict[str, Any]) -> bool:
+    level: list[Any] = [tool_input]
+    for _ in range(_DEEPEST_INPUT):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        if not (level := [item for items in inside for item in items if isinstance(item, (dict, list))]):
+            return True
+    return False
 
 
 def as_conversation(text: str) -> str:

@@ -10,7 +10,7 @@ from unicodedata import normalize
 from tomville.runtimes.kinds import HOOKED_KINDS
 
 _ESCAPE = re.compile(r"(\x1b\[[0-9;:]*m)|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)?|\x1b\[[0-?]*[ -/]*[@-~]|\x1b")
-_COLLAPSED_PASTE = re.compile(r"\[Pasted [^\]]*\]")
+_COLLAPSED_PASTE = re.compile(r"\[Pasted [^\[\]]*\]")
 _LINES_ABOVE = 8
 _DIALOG_LINES = 24
 
@@ -133,5 +133,5 @@ def _without_styles(screen: str) -> tuple[str, str]:
 
 def _style_codes(escape: str) -> list[int]:
     """Without colours' operands, in which a 2 does not mean dim."""
-    codes = re.sub(r"\b[345]8;(5;\d+|2;\d+;\d+;\d+)|\d+:[\d:]*", "39", escape[2:-1])
+    codes = re.sub(r"\b[345]8;(5;\d+|2;\d+;\d+;\d+)|\b\d+:[\d:]*", "39", escape[2:-1])
     return [int(code[:3] or 0) for code in codes.split(";")]

@@ -11,6 +11,8 @@ Part = dict[str, str]
 _SUMMARY_CHARACTERS = 120
 # Past this, working out the shortest diff takes too long, and every line is shown as changed.
 _DIFF_LINES = 2000
+# Past this, JSON is shown without indentation, which can make it a hundred times as long.
+_INDENTED_CHARACTERS = 1024 * 1024
 # The keys that hold text, in the order in which they are shown, each with its label and format.
 _TEXT_KEYS = {
     "file_path": ("File", "text"),
@@ -40,8 +42,7 @@ def parts_of(asked: Asked) -> list[Part]:
         ]
         del rest["questions"]
     if rest or not parts:
-        text = json.dumps(rest, indent=2, ensure_ascii=False)
-        parts.append(_part("Other input" if parts else "Input", "json", text))
+        parts.append(_part("Other input" if parts else "Input", "json", _as_json(rest)))
     return parts
 
 
@@ -74,20 +75,29 @@ def _take_diff(tool: str, rest: dict[str, Any]) -> str | None:
     if tool == "apply_patch" and has("command"):
         return str(rest.pop("command"))
     if tool == "Write" and has("content"):
-        return _marked("+", rest.pop("content").split("\n"))
+        return _marked("+", [rest.pop("content")])
     if tool == "Edit" and has("old_string", "new_string"):
         if rest.get("replace_all") is False:
             del rest["replace_all"]
-        return _diff(rest.pop("old_string").split("\n"), rest.pop("new_string").split("\n"))
+        return _diff(rest.pop("old_string"), rest.pop("new_string"))
     return None
 
 
-def _diff(old: list[str], new: list[str]) -> str:
+def _as_json(value: object) -> str:
+    pieces, size = [], 0
+    for piece in json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(value):
+        if (size := size + len(piece)) > _INDENTED_CHARACTERS:
+            return json.dumps(value, ensure_ascii=False)
+        pieces.append(piece)
+    return "".join(pieces)
+
+
+def _diff(before: str, after: str) -> str:
     from difflib import SequenceMatcher
 
-    if len(old) + len(new) > _DIFF_LINES:
-        return f"{_marked('-', old)}\n{_marked('+', new)}"
-    blocks = []
+    if before.count("\n") + after.count("\n") > _DIFF_LINES:
+        return f"{_marked('-', [before])}\n{_marked('+', [after])}"
+    old, new, blocks = before.split("\n"), after.split("\n"), []
     for change, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if change == "equal":
             blocks.append(_marked(" ", old[old_start:old_end]))
@@ -96,8 +106,8 @@ def _diff(old: list[str], new: list[str]) -> str:
     return "\n".join(filter(None, blocks))
 
 
-def _marked(mark: str, lines: list[str]) -> str:
-    return "\n".join(mark + line for line in lines)
+def _marked(mark: str, texts: list[str]) -> str:
+    return "\n".join(mark + text.replace("\n", f"\n{mark}") for text in texts)
 
 
 def _question_text(question: dict[str, Any]) -> str:

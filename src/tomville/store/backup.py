@@ -2,10 +2,10 @@
 
 import base64
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from tomville.base.errors import Problem
 from tomville.store.database import Store
@@ -15,6 +15,8 @@ Line = dict[str, Any]
 
 # A ville in which nothing was ever done may still have rows in these.
 _INCIDENTAL = ("journal", "cursors", "troubles", "agents", "mirrors", "sqlite_sequence")
+# Room for the largest doc with every byte of it written as a JSON escape.
+_LINE_BYTES = 64 * 1024 * 1024
 
 
 def lines_of(store: Store, migrations: Sequence[str]) -> Iterator[Line]:
@@ -29,8 +31,9 @@ def lines_of(store: Store, migrations: Sequence[str]) -> Iterator[Line]:
     yield {"rows": count}
 
 
-def restore(store: Store, migrations: Sequence[str], lines: Iterable[bytes], name: str, *, keep: bool) -> int:
+def restore(store: Store, migrations: Sequence[str], file: BinaryIO, name: str, *, keep: bool) -> int:
     """All or nothing. A backup of an older format is loaded as that, and then migrated like any store."""
+    lines = iter(lambda: file.readline(_LINE_BYTES + 1), b"")
     numbered = ((number, _parsed(name, number, line)) for number, line in enumerate(lines, 1) if line.strip())
     written_as = _format_in(name, next(numbered, (0, {}))[1], len(migrations))
     with _fresh(store, migrations[:written_as]) as loaded:
@@ -124,6 +127,8 @@ def _from_json(value: Any) -> object:
 
 
 def _parsed(name: str, number: int, line: bytes) -> Line:
+    if len(line) > _LINE_BYTES:
+        raise _damaged(name, f"line {number} is over the limit of {_LINE_BYTES // 2**20} MiB")
     try:
         return dict(json.loads(line).items())
     except (ValueError, AttributeError, RecursionError):

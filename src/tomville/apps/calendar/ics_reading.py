@@ -15,6 +15,8 @@ from tomville.base import dates
 from tomville.base.errors import Problem
 from tomville.base.text import counted, one_line
 
+# The parser takes as long for a property or a parameter of three letters as for a real one.
+_MOST_PROPERTIES = 500_000
 _OTHER_KINDS = {"VTODO": "It is a to-do, and no event.", "VJOURNAL": "It is a journal entry, and no event."}
 _NOT_KEPT = {"ATTENDEE": "invitees", "ATTACH": "attachments", "URL": "a link"}
 
@@ -66,8 +68,9 @@ def _calendars(name: str, content: bytes) -> list[Component]:
         text = re.sub(rb"\n[ \t]", b"", b"\n".join(content.splitlines())).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Problem("bad_file", f"{name} is not UTF-8 text. Save or export it again as UTF-8.") from None
-    if not (text := "\n".join(line.rstrip() for line in text.split("\n")).strip()):
+    if not (text := "\n".join(filter(None, map(str.rstrip, text.split("\n")))).strip()):
         raise Problem("bad_file", f"{name} is empty.")
+    _check_size(name, text)
     try:
         # It warns of each zone name that has a vendor's prefix.
         with warnings.catch_warnings(action="ignore"):
@@ -80,6 +83,13 @@ def _calendars(name: str, content: bytes) -> list[Component]:
             "bad_file", f"{name} does not run from BEGIN:VCALENDAR to END:VCALENDAR. Was it cut short?"
         )
     return list(calendars)
+
+
+def _check_size(name: str, text: str) -> None:
+    if (count := text.upper().count("\nBEGIN:VEVENT")) > events.MOST:
+        raise Problem("too_large", f"{name} has {count:,} events, and a calendar holds {events.MOST:,}.")
+    if text.count("\n") + text.count(";") - text.count("\\;") > _MOST_PROPERTIES:
+        raise Problem("too_large", f"{name} is over the limit of {_MOST_PROPERTIES:,} properties.")
 
 
 def _uid(component: Component) -> str:

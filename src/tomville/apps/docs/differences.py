@@ -4,12 +4,15 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple
 
 _CONTEXT_LINES = 3
-# difflib's time grows with the product of the two lengths, or faster. Past this, a stretch that has no
-# distinctive line counts as rewritten.
+# difflib's time grows with the product of the two lengths, or faster. Past these, for one stretch and for
+# all of a text's, a stretch that has no distinctive line counts as rewritten.
 _MOST_PAIRS = 250_000
+_MOST_PAIRS_IN_ALL = 1_000_000
 
 
 class Hunk(NamedTuple):
@@ -23,10 +26,16 @@ class Hunk(NamedTuple):
 def hunks(old: list[str], new: list[str]) -> list[Hunk]:
     """Lines that occur once in each text are paired first, so that alike sections are never confused."""
     found: list[Hunk] = []
-    start = new_start = 0
+    start = new_start = spent = 0
     for end, new_end in [*_landmarks(old, new), (len(old), len(new))]:
         if start < end or new_start < new_end:
-            found += _between(old[start:end], new[new_start:new_end], start)
+            hunk = _trimmed(old, Hunk(start, end, new[new_start:new_end]))
+            pairs = (hunk.end - hunk.start) * len(hunk.lines)
+            if 1 < pairs <= min(_MOST_PAIRS, _MOST_PAIRS_IN_ALL - spent):
+                spent += pairs
+                found += _divided(old, hunk)
+            elif hunk.start < hunk.end or hunk.lines:
+                found.append(hunk)
         start, new_start = end + 1, new_end + 1
     return found
 
@@ -88,18 +97,20 @@ def _landmarks(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     return run[::-1]
 
 
-def _between(old: list[str], new: list[str], offset: int) -> Iterator[Hunk]:
-    head = _alike_at_start(old, new)
-    tail = _alike_at_start(old[head:][::-1], new[head:][::-1])
-    old, new, offset = old[head : len(old) - tail], new[head : len(new) - tail], offset + head
-    if len(old) * len(new) > _MOST_PAIRS:
-        yield Hunk(offset, offset + len(old), new)
-    elif old or new:
-        for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-            if kind != "equal":
-                yield Hunk(offset + start, offset + end, new[new_start:new_end])
+def _trimmed(old: list[str], hunk: Hunk) -> Hunk:
+    """Without the lines at its start and its end that stay the same."""
+    gone, new = old[hunk.start : hunk.end], hunk.lines
+    head = _alike_at_start(gone, new)
+    tail = _alike_at_start(gone[head:][::-1], new[head:][::-1])
+    return Hunk(hunk.start + head, hunk.end - tail, new[head : len(new) - tail])
+
+
+def _divided(old: list[str], hunk: Hunk) -> Iterator[Hunk]:
+    matcher = SequenceMatcher(None, old[hunk.start : hunk.end], hunk.lines)
+    for kind, start, end, new_start, new_end in matcher.get_opcodes():
+        if kind != "equal":
+            yield Hunk(hunk.start + start, hunk.start + end, hunk.lines[new_start:new_end])
 
 
 def _alike_at_start(old: list[str], new: list[str]) -> int:
-    unlike = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
-    return next(unlike, min(len(old), len(new)))
+    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))

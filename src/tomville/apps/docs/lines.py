@@ -1,7 +1,6 @@
 """A doc as lines. Edits work on what the lines say, and leave the way that they were saved."""
 
 import re
-from collections import Counter
 
 from tomville.apps.docs.differences import Hunk, applied, hunks
 from tomville.base.text import clean
@@ -20,14 +19,17 @@ def as_saved(text: str) -> list[str]:
 
 def split(text: str) -> list[str]:
     """Each line as `tmv doc read` prints it."""
-    return [clean(line.rstrip(_ENDS)) for line in as_saved(text)]
+    text = text.removeprefix(BOM)
+    lines = clean(text).split("\n")
+    return lines if text and text[-1] not in _ENDS else lines[:-1]
 
 
 def rewritten(text: str, lines: list[str]) -> str:
     """The text changed to say these lines. Those that it had keep every byte, and new ones end as most do."""
     saved = as_saved(text)
-    ends = Counter(line[len(line.rstrip("\r\n")) :] for line in saved)
-    end = max(("\n", "\r\n", "\r"), key=ends.__getitem__)
+    both = text.count("\r\n")
+    ends = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
+    end = max(ends, key=ends.__getitem__)
     changes = [
         Hunk(change.start, change.end, [line + end for line in change.lines])
         for change in hunks(split(text), lines)

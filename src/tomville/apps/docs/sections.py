@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
-from unicodedata import normalize
 
 from tomville.apps.docs.merging import without_dividers
 from tomville.base.errors import Problem
+from tomville.base.normal_forms import normalised
 from tomville.base.text import one_line, suggestion
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _MOST_LINES = 300_000
+_MOST_HEADINGS = 30_000
+_MOST_MARKED_UP = 250_000
+_MOST_BLOCKS = 100_000
 _MOST_CHOICES = 30
 _LONGEST_TITLE = 1000
 _ON_LINE = re.compile(r"(.*)@([0-9]{1,9})", re.DOTALL)
@@ -21,6 +25,7 @@ _ON_LINE = re.compile(r"(.*)@([0-9]{1,9})", re.DOTALL)
 _FRESH_START = re.compile(r"\n(?=#{1,6} |[-*+] \S)|(?<=\n)\n(?=\S)")
 # What can be a heading, or open or close a fence or an HTML block.
 _MAY_MATTER = re.compile(r"^ {0,3}(?:[#<]|```|~~~|[-=]+[ \t]*$)|>", re.MULTILINE)
+_MARKUP = re.compile(r"[*_`\[<&\\]")
 _FRONT_MATTER_KEY = re.compile(r"""["']?[\w. -]+["']?:(\s|$)""")
 
 
@@ -45,9 +50,19 @@ class Section(NamedTuple):
         return " > ".join(heading.title for heading in self.headings).strip()
 
 
+class _Tokens(list["Token"]):
+    """Stops the parser in time: one short line can open twenty lists and quotes."""
+
+    blocks = 0
+
+    def append(self, token: "Token") -> None:
+        self.blocks += token.nesting > 0
+        _check_size(self.blocks, _MOST_BLOCKS, "headings, paragraphs, lists and quotes")
+        super().append(token)
+
+
 def outline(lines: list[str]) -> list[Section]:
-    if len(lines) > _MOST_LINES:
-        raise Problem("too_large", f"--section works in docs of up to {_MOST_LINES:,} lines. Leave it out.")
+    _check_size(len(lines), _MOST_LINES, "lines")
     sections: list[Section] = []
     open_ones: list[int] = []
     for start, heading in _headings(lines):
@@ -84,6 +99,11 @@ def matching(sections: list[Section], typed: str) -> list[Section]:
     return _named(sections, typed)
 
 
+def _check_size(size: int, most: int, what: str) -> None:
+    if size > most:
+        raise Problem("too_large", f"--section works in docs of up to {most:,} {what}. Leave it out.")
+
+
 def _named(sections: list[Section], typed: str) -> list[Section]:
     wanted = _folded(typed)
     return [section for section in sections if _picks(wanted, section.headings)]
@@ -112,7 +132,7 @@ def _choices(sections: list[Section], offered: list[Section]) -> str:
 
 
 def _folded(text: str) -> str:
-    parts = normalize("NFKC", text).casefold().replace("›", ">").split(">")
+    parts = normalised("NFKC", text).casefold().replace("›", ">").split(">")
     return ">".join(" ".join(part.split()) for part in parts)
 
 
@@ -120,13 +140,21 @@ def _headings(lines: list[str]) -> Iterator[tuple[int, Heading]]:
     """Those inside a quote or a list start no section."""
     skipped = _front_matter_length(lines)
     numbers, text = _worth_parsing("\n".join(without_dividers(lines[skipped:])))
-    tokens = _parser(inline=False).parse(text)
-    for at, token in enumerate(tokens):
-        if token.type == "heading_open" and token.level == 0 and token.map:
-            level, source = int(token.tag[1]), one_line(tokens[at + 1].content, _LONGEST_TITLE)
-            title = _without_markup(source)
-            names = (title, source, f"{'#' * level} {source}")
-            yield skipped + numbers[token.map[0]], Heading(level, title, frozenset(map(_folded, names)))
+    parser, tokens = _parser(), _Tokens()
+    parser.block.parse(text, parser, {}, tokens)
+    found = [
+        (numbers[token.map[0]], int(token.tag[1]), one_line(tokens[at + 1].content, _LONGEST_TITLE))
+        for at, token in enumerate(tokens)
+        if token.type == "heading_open" and token.level == 0 and token.map
+    ]
+    _check_size(len(found), _MOST_HEADINGS, "headings")
+    marked_up = {source for *_, source in found if _MARKUP.search(source)}
+    _check_size(sum(map(len, marked_up)), _MOST_MARKED_UP, "characters in headings with markup")
+    titles = {source: _without_markup(source) for source in marked_up}
+    for number, level, source in found:
+        title = titles.get(source, source)
+        names = (title, source, f"{'#' * level} {source}")
+        yield skipped + number, Heading(level, title, frozenset(map(_folded, names)))
 
 
 def _worth_parsing(text: str) -> tuple[list[int], str]:
@@ -141,7 +169,7 @@ def _worth_parsing(text: str) -> tuple[list[int], str]:
 
 
 def _without_markup(source: str) -> str:
-    pieces = _parser(inline=True).parseInline(source)[0].children or []
+    pieces = _parser().parseInline(source)[0].children or []
     return one_line("".join(piece.content for piece in pieces if piece.type != "html_inline")) or source
 
 
@@ -155,8 +183,7 @@ def _front_matter_length(lines: list[str]) -> int:
 
 
 @cache
-def _parser(*, inline: bool) -> "MarkdownIt":
+def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    parser = MarkdownIt("commonmark")
-    return parser if inline else parser.disable(["inline", "text_join"])
+    return MarkdownIt("commonmark")

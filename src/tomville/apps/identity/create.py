@@ -2,7 +2,6 @@
 
 import re
 from typing import Annotated, Any
-from unicodedata import normalize
 
 from tomville.actions import gating
 from tomville.actions.context import Context
@@ -12,6 +11,7 @@ from tomville.apps.team import plan, rule_files, rules, soul_files
 from tomville.art.pets import AVATAR, dna_of
 from tomville.base import limits
 from tomville.base.errors import Problem, WrongUsage
+from tomville.base.normal_forms import normalised
 from tomville.config import souls, writing
 from tomville.config.settings import typed_value
 from tomville.config.souls import Soul
@@ -102,7 +102,7 @@ def create(
 
 
 def _id_of(ctx: Context, given: str | None, name: str | None) -> str:
-    letters = normalize("NFKD", name or "").encode("ascii", "ignore").decode().lower()
+    letters = normalised("NFKD", name or "").encode("ascii", "ignore").decode().lower()
     agent = (given or "").lower() or re.sub(r"[^a-z0-9]+", "-", letters).strip("-")[:32]
     if not agent:
         raise WrongUsage('Give the agent an id, as in: tmv create alice --name "Alice"')

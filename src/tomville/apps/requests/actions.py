@@ -35,7 +35,7 @@ def _whole_text(request: Shown) -> str:
     lines = [f"{request['id']}  {request['title']}  {clock.local(request['time'])}"]
     for part in [{"label": "Folder", "text": request["folder"]}, *request["parts"]]:
         # Behind a bar, so that no line of the input can pass for one of ours.
-        lines += [f"{part['label']}:", *(f"  │ {line}" for line in part["text"].split("\n"))]
+        lines += [f"{part['label']}:", "  │ " + part["text"].replace("\n", "\n  │ ")]
     until = (
         f" It is held until {clock.local(request['expires'])}."
         if request["expires"] and request["choices"]

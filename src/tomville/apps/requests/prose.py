@@ -13,13 +13,13 @@ _NOT_PROSE = re.compile(
     | (?P<ticks>`{1,3})[^`\n].{0,500}?(?P=ticks)                        # code in a line
     | \b(?:[a-z][a-z0-9+.-]{0,20}://|www\.)\S*[^\s?*_)]                 # an address
     | "[^"\n]{0,500}" | “[^”]{0,500}” | «[^»]{0,500}» | 「[^」]{0,500}」
-    | (?<!\w)['‘](?:[^'’\n]|(?<=\w)['’](?=\w)){0,500}['’](?!\w)
+    | (?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){0,500}['’](?!\w)
     """,
     re.MULTILINE | re.VERBOSE,
 )
 # A sentence that ends in a question mark, as against the one in `a?.b` or `x ? y : z`.
 _QUESTION_END = re.compile(
-    r"(?<=\S)\?+!?(?=[*_)\]]*[.,]?(?:\s|$))|(?<=\w)[  ]\?(?=[*_)]*$)|[？؟]", re.MULTILINE
+    r"(?<=\S)\?!?(?=[*_)\]]*[.,]?(?:\s|$))|(?<=\w)[  ]\?(?=[*_)]*$)|[？؟]", re.MULTILINE
 )
 _SENTENCE_END = re.compile(r"[.!?:][*_)]*\s+|[。！？\n]")
 _LONGEST_SENTENCE = 600

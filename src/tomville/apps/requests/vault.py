@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
 from tomville.base import clock, locks
-from tomville.base.files import read_record, write_record
+from tomville.base.files import read_record, write_atomically, write_record
 from tomville.base.paths import Ville
 
 _PARTS = ("facts", "input", "receipt", "seen", "orphaned")
@@ -24,7 +24,8 @@ def digest(value: object) -> str:
 
 def deposit(ville: Ville, facts: dict[str, Any], tool_input: dict[str, Any]) -> None:
     ville.private.mkdir(mode=0o700, parents=True, exist_ok=True)
-    write_record(_file(ville, facts["id"], "input"), tool_input)
+    # Not indented as other records are, which could make 32 MiB into gigabytes.
+    write_atomically(_file(ville, facts["id"], "input"), json.dumps(tool_input).encode(), 0o600)
     write_record(_file(ville, facts["id"], "facts"), facts)
 
 

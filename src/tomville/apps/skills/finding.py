@@ -18,7 +18,7 @@ FILE = "SKILL.md"
 
 _FRONT_MATTER = re.compile(r"(\s*)---[^\S\n]*(\n.*?)^[^\S\n]*---[^\S\n]*$", re.DOTALL | re.MULTILINE)
 _MOST_FRONT_CHARACTERS = 32 * 1024
-_PLAIN_FIELD = re.compile(r"(?im)^(name|description):[ \t]+(?![\"'|>])(.*: .*)$")
+_PLAIN_FIELD = re.compile(r"(?im)^(name|description):[ \t]++(?![\"'|>])(.*: .*)$")
 
 
 def project_folder(ctx: Context) -> Path:

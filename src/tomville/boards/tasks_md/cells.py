@@ -27,9 +27,6 @@ class Cells:
             "|".join(part for part in (self.before, *self.raw, self.after) if part is not None) + self.ending
         )
 
-    def texts(self) -> list[str]:
-        return [self[position] for position in range(len(self.raw))]
-
     def widths(self) -> list[int]:
         return list(map(len, self.raw))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tomville.base import limits
+from tomville.base.errors import Problem
 from tomville.base.text import one_line
 from tomville.boards import words
 from tomville.boards.tasks_md.cells import Cells
@@ -21,10 +22,12 @@ _NEEDED = {"id": "id", "title": "title", "column": "status"}
 _NOTHING = ("", "none", "na", "nobody", "unassigned", "tbd")
 _DECORATION = "*`~ "
 _LONGEST_NAME = 40
+_MOST_ROWS = 100_000
+_MOST_COLUMNS = 100
 _NEW_TABLE = ("| id | title | status | agent |", "| --- | --- | --- | --- |")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _RULE = re.compile(r"[\s|:]*[-–—][-–—\s|:]*")
-_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,}|<!--(?!.*-->))")
+_FENCE = re.compile(r"\s*+(`{3,}+(?!.*`)|~{3,}|<!--(?!.*-->))")
 
 
 class Table(NamedTuple):
@@ -47,6 +50,8 @@ class Document:
     def __init__(self, text: str) -> None:
         self._mark = "\ufeff" if text.startswith("\ufeff") else ""
         self._lines: list[str] = _LINE.findall(text.removeprefix("\ufeff"))
+        if sum("|" in line for line in self._lines) > _MOST_ROWS:
+            raise _too_large(f"{_MOST_ROWS:,} rows", "Delete its finished rows")
         self._newline = (Cells(self._lines[0]).ending if self._lines else "") or "\n"
         self._added: list[str] = []
         # New rows go to the first table, after this line.
@@ -159,13 +164,20 @@ class Document:
             if len(lacking) == 1:
                 self.near_miss = self.near_miss or (number, lacking[0])
             return None
+        if len(header.raw) > _MOST_COLUMNS:
+            raise _too_large(f"{_MOST_COLUMNS} columns", f"Shorten line {number + 1}")
         self._first = self._first or table
         return table
 
 
+def _too_large(limit: str, fix: str) -> Problem:
+    return Problem("too_large", f"The board's file is over the limit of {limit}. {fix}.")
+
+
 def _places(header: Cells) -> dict[str, int]:
     """A heading's own name counts before another word for it: `task | title` has its title second."""
-    headings = ["id" if text == "#" else words.plain(text) for text in header.texts()]
+    texts = (header[position] for position in range(min(len(header.raw), _MOST_COLUMNS)))
+    headings = ["id" if text == "#" else words.plain(text) for text in texts]
     places = {}
     for name, others in _HEADINGS.items():
         if found := [headings.index(word) for word in (name, *others.split()) if word in headings]:
