@@ -165,6 +165,27 @@ async def test_keys_and_taps_walk_between_rooms_and_start_a_far_team(ville_of, m
 
 
 @in_a_loop
+async def test_a_machine_that_is_slow_to_start_does_not_hold_up_this_team(ville_of, monkeypatch):
+    ville, release = ville_of(boss=None), threading.Event()
+    ville.machine("server", chief=None)
+
+    def start(ctx, action, machine, **values):
+        if machine:
+            release.wait()
+        return {"agents": [{"name": action, "state": "failed", "detail": machine or "here"}]}
+
+    monkeypatch.setattr(slow_actions, "perform", start)
+    app = OfficeApp(ville.ctx)
+    async with app.run_test(size=SIZE) as pilot:
+        await pilot.press("r", "u", "u")
+        await sees(pilot, "Agents are still starting")
+        await pilot.press("r", "u")
+        await sees(pilot, "up: here.")
+        release.set()
+        await sees(pilot, "up: server.")
+
+
+@in_a_loop
 async def test_an_empty_office_offers_u_which_starts_the_team(ville_of, monkeypatch):
     ville = ville_of(boss=None)
 

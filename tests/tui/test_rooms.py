@@ -12,6 +12,7 @@ from tests.tui.viewer import Viewer
 from tomville.art.widths import cut_name
 from tomville.base import clock
 from tomville.staging.rooms import rooms_of
+from tomville.store import journal
 from tomville.tui.arrangement import side_by_side
 from tomville.world.geometry import Rect
 from tomville.world.scene import scene
@@ -173,7 +174,9 @@ def test_an_answer_that_waits_for_the_link_is_queued_and_no_longer_needs_you(vil
     server.link("lost", "no route")
     ville["boss"].do("send", target="ann@server", text="Run the suite")
     needs = [{"agent": "ann@server"}, {"agent": "bob@server", "queued": "allow"}]
-    room = rooms_of(ville["owner"].do("status") | {"needs_you": needs})["server"]
+    status = ville["owner"].do("status") | {"needs_you": needs}
+    status["machines"][0]["queued_decisions"] = 1
+    room = rooms_of(status)["server"]
     assert (room.needs, room.queued, room.outage()[1]) == (1, 2, "1 message and 1 answer queued · no route")
 
 
@@ -251,6 +254,16 @@ def test_no_far_event_passes_for_one_of_this_ville(ville, server):
     assert "boss@server crashed" in viewer.screen
     assert "@server x@other came in" in viewer.screen
     assert "@server The mode is now all" in viewer.screen
+
+
+def test_a_forged_event_about_a_machine_stops_no_office(ville, server):
+    viewer = Viewer(ville, WIDE)
+    for facts in ({}, {"machine": "server"}, {"machine": "server", "event": 7}, {"machine": [], "event": {}}):
+        for kind in ("machine.event", "machine.state", "machine.added"):
+            journal.record(ville.other.store, kind, facts)
+    viewer.office.tick(1)
+    assert "@server" in strip_of(viewer)
+    assert "@server" in strip_of(Viewer(ville, WIDE))
 
 
 _TYPES = [

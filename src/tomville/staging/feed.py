@@ -1,6 +1,7 @@
 """Follows the ville: its status now, and the events that led there."""
 
 from collections import deque
+from contextlib import suppress
 
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
@@ -38,7 +39,6 @@ class Feed:
         self._ctx = ctx
         self.entries: deque[Entry] = deque(maxlen=_KEPT_ENTRIES)
         self._finished: dict[str, list[Record]] = {}
-        self._links: dict[str, str] = {}
         self._told: set[str] = set()
         self._seq = 0
         self._previous: Record = {}
@@ -58,10 +58,13 @@ class Feed:
         behind = self.status["seq"] - self._seq
         store = self._ctx.store
         news = journal.tail(store, _HISTORY) if behind > _HISTORY else journal.since(store, self._seq)
-        events: list[Record] = [event for event in news if event["seq"] <= self.status["seq"]]
         self._seq = self.status["seq"]
-        for event in events:
-            self._note(event)
+        events: list[Record] = []
+        for event in (event for event in news if event["seq"] <= self._seq):
+            # An agent can write any row, and a bad one would stop every office that opens after it.
+            with suppress(KeyError, TypeError, AttributeError):
+                self._note(event)
+                events.append(event)
         self.rooms = rooms_of(self.status, self._finished)
         for room in self.rooms.values():
             for error in room.facts["errors"]:
@@ -78,11 +81,6 @@ class Feed:
         machine = HERE
         if event["type"] == "machine.event":
             machine, event = event["machine"], retold(event)
-        elif event["type"] == "machine.state":
-            # Each try at a lost link may fail in other words.
-            before, self._links[event["machine"]] = self._links.get(event["machine"]), event["state"]
-            if before == event["state"]:
-                return
         if listed := entry_for(event):
             previous, self._previous = self._previous, event
             if _explains(event, previous):

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tomville.apps.machines.listing import queued_text
 from tomville.base import clock
-from tomville.base.text import counted, one_line
+from tomville.base.text import one_line
 from tomville.staging.look import Record
 from tomville.world.pet import Board, Card, Member
 
@@ -22,8 +23,6 @@ class Room(NamedTuple):
     # Cards that were closed lately, newest first. The status has only the open ones.
     finished: list[Record]
     needs: int
-    # The owner's, which wait for the link.
-    answers: int
 
     @property
     def label(self) -> str:
@@ -40,7 +39,7 @@ class Room(NamedTuple):
 
     @property
     def queued(self) -> int:
-        return int(self.facts["queued"]) + self.answers if self.machine else 0
+        return int(self.facts["queued"] + self.facts["queued_decisions"]) if self.machine else 0
 
     @property
     def working(self) -> int:
@@ -48,9 +47,7 @@ class Room(NamedTuple):
 
     def outage(self) -> tuple[str, str]:
         """Since when nothing crosses; then how much waits, and the cause."""
-        counts = {"message": self.facts["queued"], "answer": self.answers}
-        listed = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
-        waiting = f"{listed or 'Nothing'} queued"
+        waiting = queued_text(self.facts) or "Nothing queued"
         if self.link == "connecting":
             return f"Connecting to {self.machine}…", waiting
         since, cause = clock.local(self.facts["since"]), one_line(self.facts["reason"], 200)
@@ -115,15 +112,14 @@ class Room(NamedTuple):
 def rooms_of(status: Record, finished: dict[str, list[Record]] | None = None) -> dict[str, Room]:
     """By machine, with this ville's own first."""
     places = {HERE: status, **{machine["name"]: machine for machine in status["machines"]}}
-    waiting = [(machine_of(need["agent"], places), "queued" in need) for need in status["needs_you"]]
+    waiting = [machine_of(need["agent"], places) for need in status["needs_you"] if "queued" not in need]
     return {
         machine: Room(
             machine,
             facts,
             [agent for agent in status["agents"] if (agent["machine"] or HERE) == machine],
             (finished or {}).get(machine, []),
-            needs=waiting.count((machine, False)),
-            answers=waiting.count((machine, True)),
+            needs=waiting.count(machine),
         )
         for machine, facts in places.items()
     }

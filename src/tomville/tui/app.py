@@ -2,9 +2,7 @@
 
 import asyncio
 import os
-import shlex
 import shutil
-import subprocess
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -22,11 +20,12 @@ from tomville.art.font_check import emoji_are_known_to_fit
 from tomville.base.errors import Problem
 from tomville.staging.look import Record
 from tomville.staging.lookout import looking_out
-from tomville.staging.rooms import HERE
+from tomville.staging.rooms import HERE, machine_of
 from tomville.tui.eye import Eye
 from tomville.tui.keys import KEYS
 from tomville.tui.office import Office
 from tomville.tui.slow_actions import SlowActions
+from tomville.tui.stepping_aside import run_attached
 from tomville.tui.view import CanvasView
 
 if TYPE_CHECKING:
@@ -62,13 +61,15 @@ class OfficeApp(App[str]):
         self._eye: Eye | None = None
         self._seen_until = 0.0
         self._is_calibrated = False
+        # The rooms whose agents are being started. A slow machine must not hold up the others.
+        self._starting: set[str] = set()
         self._calibrate()
         self.office.changes()
         self._view = CanvasView(self.office.canvas, colours)
 
     @property
     def is_starting_agents(self) -> bool:
-        return self._slow_actions.is_under_way("up")
+        return bool(self._starting)
 
     @cached_property
     def _reception(self) -> "Reception":
@@ -219,35 +220,36 @@ class OfficeApp(App[str]):
             self._slow_actions.start("open", self._opened, self._tell, name=name)
 
     def _start(self, name: str | None, machine: str = HERE) -> None:
-        if self.is_starting_agents:
+        machine = machine_of(name, self.office.feed.rooms) if name else machine
+        if machine in self._starting:
             self.office.tell("Agents are still starting. Try again when they have.", _STARTING_SECONDS)
         else:
-            where = f" on {machine}" if machine else ""
+            where = f" on {machine}" if machine and not name else ""
             self.office.tell(f"Starting {name or 'the team'}{where}…", _STARTING_SECONDS)
-            self._slow_actions.start(
-                "up", self._started, self._start_ended, name=name, machine=machine or None, no_office=True
-            )
+            self._starting.add(machine)
+            outcomes = partial(self._started, machine), partial(self._start_ended, machine)
+            self._slow_actions.start("up", *outcomes, name=name, machine=machine or None, no_office=True)
         self._show()
 
     def _opened(self, jump: Record) -> None:
         """Outside tmux, or for ssh, the office steps aside, and comes back when the owner detaches."""
-        attach, is_far = jump["attach"], "@" in jump["agent"]
-        if attach and (is_far or "TMUX" not in os.environ):
+        from tomville.apps.team.jump import jump_hint
+
+        hint = jump_hint(jump)
+        if jump["attach"] and ("@" in jump["agent"] or "TMUX" not in os.environ):
             with suppress(SuspendNotSupported), self.suspend():
-                if subprocess.run(attach, check=False).returncode == 0:
-                    attach = None
-        if attach and is_far:
-            # What ssh said has gone with the screen that it wrote on.
-            self._tell(f"ssh ended on an error. `tmv open {jump['agent']}` shows it.")
-        else:
-            self._tell(f"To see it: {shlex.join(attach)}" if attach else "")
+                run_attached(jump["attach"], jump["agent"])
+                hint = ""
+        self._tell(hint)
 
-    def _started(self, report: Record) -> None:
+    def _started(self, machine: str, report: Record) -> None:
         unsettled = [agent for agent in report["agents"] if agent["state"] in ("failed", "waiting")]
-        self._start_ended(" ".join(f"{each['name']}: {each['detail'].rstrip('.')}." for each in unsettled))
+        trouble = " ".join(f"{each['name']}: {each['detail'].rstrip('.')}." for each in unsettled)
+        self._start_ended(machine, trouble)
 
-    def _start_ended(self, trouble: str) -> None:
-        if self.office.sheet and self._reception.is_leaving:
+    def _start_ended(self, machine: str, trouble: str) -> None:
+        self._starting.remove(machine)
+        if self.office.sheet and self._reception.is_leaving and not self._starting:
             self.exit(trouble)
         else:
             self._tell(trouble)

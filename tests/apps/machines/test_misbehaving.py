@@ -15,6 +15,7 @@ from tomville.actions.context import Context
 from tomville.apps.machines import checking, intake, ssh, wire
 from tomville.apps.messages import envelope
 from tomville.base.paths import find_ville
+from tomville.store import journal
 
 ESCAPES = "\x1b]0;title\x07\x1b[2J\x9b31m\u202e\ud800"
 CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]|\\u001b|\\u009b")
@@ -197,3 +198,44 @@ def test_a_flood_cannot_fill_the_store(ctx, monkeypatch):
     assert [each["state"] for each in receipts] == ["queued", "queued", "queued", "returned", "queued"]
     assert ctx.store.value("SELECT count(*) FROM journal") - before == 50 + 1 + 2
     assert data("conversation", "chief@server")[0]["state"] == "delivered"
+
+
+def test_a_letter_that_was_refused_is_not_taken_in_while_its_refusal_is_on_the_way(ctx):
+    taker, line = intake.Intake("server"), checkpoint(1, letters=[letter("a", "chief", "ann", "Hi")])
+    [refusal] = taker.take(ctx, [], line)
+    data("config", "set", "team.open_messaging", "true")
+    ctx.refresh_settings()
+    assert (refusal["state"], taker.take(ctx, [], line)) == ("returned", [refusal])
+    assert data("inbox", "--as", "ann") == []
+
+
+def test_a_letter_with_no_key_is_refused(no_keeper):
+    bag = {"format": wire.FORMAT, "key": "k", "letters": [letter("no key", "sam", "boss", "Hi")]}
+    assert [each["state"] for each in data("machine", "deliver", json.dumps(bag))["receipts"]] == ["returned"]
+
+
+def test_an_errand_that_fails_there_is_told_holds_up_no_other_and_goes_with_its_machine(sandbox, home, far):
+    far.link_from(sandbox)
+    real = far.sandbox.scripts / "tmv"
+    far.sandbox.install("tmv", f'[ "$3" = deliver ] || exec {real} "$@"; echo Out of memory >&2; exit 1')
+    data("send", "chief@server", "Stuck")
+    wait_for(lambda: data("status")["errors"], until=lambda errors: "Out of memory" in "".join(errors))
+    far.ville.send("human:default", "This passes", "--as", "chief")
+    wait_for(lambda: data("inbox", "--peek"))
+
+    # Another machine keeps the keeper, which would take back every report as it left.
+    data("config", "set", "machines.other.folder", "shop")
+    data("config", "set", "machines.other.destination", "server")
+    data("machine", "remove", "server")
+    wait_for(lambda: data("status")["errors"] == [])
+
+
+def test_mail_between_a_machine_and_a_third_is_not_followed(ctx):
+    ends = [("chief", "boss@third"), ("boss@third", "chief"), ("chief", "boss@home"), ("chief", "codex1")]
+    events = [
+        checking.event({"seq": seq, "type": "message.sent", "from": sender, "to": to})
+        for seq, (sender, to) in enumerate(ends, 1)
+    ]
+    intake.Intake("server").take(ctx, events, checkpoint(len(events)))
+    followed = [each["event"] for each in journal.since(ctx.store, 0) if each["type"] == "machine.event"]
+    assert [event["to"] for event in followed] == ["codex1"]

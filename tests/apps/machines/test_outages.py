@@ -12,6 +12,8 @@ from tests.support.counterparts import require
 from tests.support.fake_control import FakeAgents
 from tests.support.sshd import Far, wait_for_link
 from tests.support.waiting import wait_for
+from tomville.actions.context import Context
+from tomville.apps.messages import crossing
 from tomville.base.background import keeper_runs
 from tomville.base.paths import find_ville
 
@@ -163,3 +165,24 @@ def test_this_store_restored_gets_the_far_mail_that_nobody_had_read(sandbox, hom
     put_back(home, backup)
     data("keeper", "start")
     assert wait_for(lambda: received(home), 60) == ["Unread"]
+
+
+def test_removing_a_machine_makes_it_give_back_nothing_that_has_arrived(sandbox, home, far):
+    here = far.link_from(sandbox)
+    sandbox.tmv("keeper", "stop")
+    said = [f"Number {number}" for number in range(crossing.MOST_AT_ONCE + 5)]
+    with closing(Context(find_ville())) as ctx:
+        for text in said:
+            key = text.replace(" ", "")
+            crossing.take_in(ctx, "server", {"key": key, "from": "chief", "to": "boss", "text": text})
+            far.ville.sql(
+                "INSERT INTO messages (time, sender, recipient, state, via, text) "
+                "VALUES ('2026-01-01T00:00:00Z', 'chief', ?, 'queued', 'send', ?)",
+                f"boss@{here}",
+                text,
+            )
+            far.ville.sql("INSERT INTO crossings SELECT max(number), ?, 1, ?, '' FROM messages", here, key)
+    # As after a connection that ended as soon as it began: that side has forgotten its receipts.
+    home.sql("UPDATE crossings SET agreed = 'queued'")
+    assert data("machine", "remove", "server")["untold"] == ""
+    assert far.ville.sql("SELECT state, count(*) FROM messages GROUP BY 1") == [("unconfirmed", len(said))]

@@ -162,6 +162,23 @@ def test_a_queued_decision_gives_way_to_a_denial_and_to_what_happened_there(sand
     ]
 
 
+def test_removing_a_machine_names_the_decisions_that_it_drops_and_adding_it_again_sends_none(
+    sandbox, home, far
+):
+    far.link_from(sandbox)
+    asking = bash(far, "make one")
+    cut(sandbox, far)
+    data("request", "allow", asking.address)
+    assert "1 answer queued" in tmv("machine", "list").out
+    assert data("machine", "remove", "server", "--dry-run")["dropped"] == [asking.address]
+    assert f"your answer to {asking.address} was never confirmed" in tmv("machine", "remove", "server").out
+
+    far.sshd.restore()
+    far.link_from(sandbox)
+    [again] = wait_for(lambda: data("request", "list"))
+    assert (again["id"], again["queued"], asking.request["state"]) == (asking.address, None, "pending")
+
+
 def test_forged_rows_and_events_on_either_side_allow_nothing(sandbox, home, far):
     far.link_from(sandbox)
     asking = bash(far, "rm -r build")
@@ -303,6 +320,20 @@ def test_the_phone_answers_and_its_cards_follow(sandbox, far):
         ladder = phone.ask(f"/mode {LONG_NAME}", f"Mode on {LONG_NAME}: all")
         assert phone.tap(ladder, "notify") == f"The mode on {LONG_NAME} is now notify."
         assert far.sandbox.json("mode")["mode"] == "notify"
+
+
+def test_a_muted_phone_gets_only_the_far_requests_that_it_can_answer_and_no_sound(sandbox, far):
+    with fake_telegram(sandbox) as api:
+        far.sandbox.tmv("mode", "full")
+        far.link_from(sandbox)
+        phone = pair(sandbox, api, "--approvals", "on")
+        phone.ask("/mute", "Muted")
+        ask(far, "PermissionRequest.Bash.subagent-bg")
+        bash(far, "make one")
+        assert phone.sees("make one", "Allow once")["disable_notification"] is True
+        assert "sub-agent" not in phone.transcript()
+        phone.ask("/mute", "No longer muted.")
+        assert phone.sees("chief@server · Bash · sub-agent")["disable_notification"] is False
 
 
 def test_the_office_and_the_api_answer(sandbox, far):

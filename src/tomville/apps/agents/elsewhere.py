@@ -50,6 +50,11 @@ def requests_folder(ville: Ville, machine: str) -> Path:
     return folder_of(ville) / f"{machine}.requests"
 
 
+def requests_file(ville: Ville, machine: str) -> Path:
+    """Its requests by id, each with the owner's `decision` for as long as that is on its way."""
+    return requests_folder(ville, machine) / "index.json"
+
+
 def visitors_file(ville: Ville) -> Path:
     return ville.private / "visitors.json"
 
@@ -92,6 +97,12 @@ def agent(ctx: Context, address: str) -> Agent | None:
     machine = address.partition("@")[2]
     team = team_of(link(ctx, machine)) if machine in ctx.settings.machines else []
     return next((each for each in team if each["name"] == address), None)
+
+
+def queued_decisions(ctx: Context, machine: str) -> list[str]:
+    """The requests that the owner has decided, and that machine has yet to confirm."""
+    requests = read_record(requests_file(ctx.ville, machine))
+    return [f"{plain}@{machine}" for plain, request in requests.items() if request["decision"]]
 
 
 def visitors(ctx: Context) -> dict[str, dict[str, str]]:

@@ -13,7 +13,7 @@ from tomville.apps.messages import crossing
 from tomville.apps.tasks import villes
 from tomville.base import limits, locks
 from tomville.base.errors import Problem, WrongUsage
-from tomville.base.names import check_name
+from tomville.base.names import check_name, is_name
 from tomville.base.text import aligned, counted
 from tomville.config.reading import read_text
 from tomville.config.settings import Machine, typed_value
@@ -142,6 +142,8 @@ def _removed_text(removed: Report) -> str:
         f"{counted(len(returned), 'queued message')} went back to the sender: {', '.join(returned)}"
         * bool(returned),
         f"{name} has yet to deliver {', '.join(left)}, and will not tell of it" * bool(left),
+        f"your answer to {', '.join(removed['dropped'])} was never confirmed, and will not go again. "
+        "See `tmv request list` there" * bool(removed["dropped"]),
         f"it could not be told, so mail that it has for you stays there: {removed['untold']}"
         * bool(removed["untold"]),
     ]
@@ -161,8 +163,8 @@ def _removed_text(removed: Report) -> str:
 def remove(ctx: Context, name: Annotated[str, "The machine"]) -> Report:
     """Stop following a machine.
 
-    Its team runs on. Messages that are still queued here go back to their senders. It also forgets a ville
-    that followed this one, and is gone.
+    Its team runs on. Messages that are still queued here go back to their senders, and answers to its
+    requests that are still queued are dropped. It also forgets a ville that followed this one, and is gone.
     """
     from tomville.config import writing
     from tomville.config.editing import without_tables
@@ -170,9 +172,10 @@ def remove(ctx: Context, name: Annotated[str, "The machine"]) -> Report:
     is_written = any(key.startswith(f"machines.{name}.") for key in ctx.settings.project.values)
     if not is_written and name in elsewhere.visitors(ctx):
         with ctx.store.transaction(keep=not ctx.dry_run):
-            return {"name": name, **visits.dismiss(ctx, name), "untold": "", "followed": False}
-    # One that was taken out of ville.toml by hand may have left mail behind.
-    if not is_written and name not in crossing.unsent_counts(ctx):
+            return {"name": name, **visits.dismiss(ctx, name), "dropped": [], "untold": "", "followed": False}
+    # One that was taken out of ville.toml by hand may have left mail or answers behind.
+    is_remembered = is_name(name) and elsewhere.record_file(ctx.ville, name).exists()
+    if not (is_written or is_remembered or name in crossing.unsent_counts(ctx)):
         calls.machine_named(ctx, name)
     untold = ""
     if not ctx.dry_run:
@@ -189,9 +192,11 @@ def remove(ctx: Context, name: Annotated[str, "The machine"]) -> Report:
     with ctx.store.transaction(keep=not ctx.dry_run):
         mail = crossing.close(ctx, name, f"{name} was removed before it had confirmed that it has it.")
         villes.name_machine(ctx.store, name, None)
-        if not ctx.dry_run:
+        # A place that only the store names may be any text, and must not become a path.
+        dropped = elsewhere.queued_decisions(ctx, name) if is_name(name) else []
+        if is_name(name) and not ctx.dry_run:
             records.forget(ctx, name)
-    return {"name": name, **mail, "untold": untold, "followed": True}
+    return {"name": name, **mail, "dropped": dropped, "untold": untold, "followed": True}
 
 
 def _take_leave(ctx: Context, machine: Machine) -> str:
@@ -201,7 +206,7 @@ def _take_leave(ctx: Context, machine: Machine) -> str:
         time.sleep(0.05)
     try:
         hurried = machine._replace(patience=min(machine.patience, _FAREWELL_SECONDS))
-        post.hand_over(ctx, hurried, [], crossing.untold(ctx, machine.name), last=True)
+        post.take_leave(ctx, hurried)
     except Problem as problem:
         return problem.cause if isinstance(problem, NoAnswer) else problem.message
     return ""
@@ -239,7 +244,8 @@ def deliver(
     with ctx.store.transaction():
         for receipt in wire.RECEIPTS(request.get("receipts")):
             crossing.note(ctx, name, receipt)
-        receipts = [crossing.take_in(ctx, name, letter) for letter in wire.LETTERS(request.get("letters"))]
+        letters = wire.LETTERS(request.get("letters"))
+        receipts = [crossing.take_in(ctx, name, letter) for letter in letters]
         if request.get("last"):
             visits.dismiss(ctx, name)
     if presence.everyone_present(ctx):

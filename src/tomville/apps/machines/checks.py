@@ -10,7 +10,7 @@ from tomville.actions.context import Context
 from tomville.actions.providers import Finding
 from tomville.apps.agents import elsewhere
 from tomville.apps.machines import greeting
-from tomville.apps.machines.failures import NoAnswer
+from tomville.apps.machines.failures import PASSING, NoAnswer
 from tomville.apps.messages import crossing
 from tomville.base import limits
 from tomville.base.errors import Problem
@@ -20,8 +20,6 @@ from tomville.config.settings import Machine
 
 _SECTION = "Machines"
 _PATIENCE_SECONDS = 15
-# These pass by themselves, as when a laptop is shut.
-_PASSING = ("silent", "unreachable", "cut")
 
 
 def check(ctx: Context) -> Iterator[Finding]:
@@ -53,7 +51,7 @@ def _answer_of(ctx: Context, machine: Machine) -> Finding:
     try:
         hello = greeting.greet(ctx, machine, min(machine.patience, _PATIENCE_SECONDS))
     except NoAnswer as failure:
-        level: Literal["warning", "problem"] = "warning" if failure.code in _PASSING else "problem"
+        level: Literal["warning", "problem"] = "warning" if failure.code in PASSING else "problem"
         return Finding(_SECTION, level, f"{machine.name}: {failure.cause}", failure.fix)
     except Problem as problem:
         return Finding(_SECTION, "problem", problem.message)

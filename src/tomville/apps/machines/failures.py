@@ -6,6 +6,9 @@ from tomville.base.errors import Problem
 from tomville.base.text import one_line
 from tomville.config.settings import Machine
 
+# These pass by themselves, as when a laptop is shut.
+PASSING = ("silent", "unreachable", "cut")
+
 _SSH_FAILED = 255
 _NOT_RUNNABLE = (126, 127)
 _WRONG_USAGE = 2

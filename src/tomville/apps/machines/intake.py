@@ -15,6 +15,7 @@ Record = dict[str, Any]
 
 # A machine that floods must not fill the disk. Past these, events are skipped and letters refused.
 EVENTS_ALLOWED, LETTERS_ALLOWED = (20_000, 20), (2000, 1)
+_REFUSALS_KEPT = 10_000
 
 _CHECKPOINT = checking.record(
     {
@@ -49,6 +50,7 @@ class Intake:
         self._events = Allowance(*EVENTS_ALLOWED)
         self._letters = Allowance(*LETTERS_ALLOWED)
         self._notices = Allowance(1, 1 / 3600)
+        self._refusals: dict[str, Receipt] = {}
 
     def take(self, ctx: Context, events: list[Record], line: Record) -> list[Receipt]:
         """`events` are checked already. Returns the receipts for the letters."""
@@ -82,9 +84,9 @@ class Intake:
     def _take_event(self, ctx: Context, event: Record, known_as: str) -> None:
         """Our own mail has events here already, and a third machine's are not ours to follow."""
         ends = [str(event.get(end)).partition("@")[2] for end in ("from", "to")]
-        if event["type"].startswith("message.") and known_as and known_as in ends:
+        if event["type"].startswith("message.") and any(ends):
             receipt = wire.RECEIPT(event)
-            is_receipt = event["type"] == "message.state" and ends[0] == known_as
+            is_receipt = event["type"] == "message.state" and bool(known_as) and ends[0] == known_as
             # A message is delivered only once, but could swing between the other states without end.
             if is_receipt and (receipt["state"] == "delivered" or self._events.take()):
                 crossing.note(ctx, self._machine, receipt)
@@ -96,6 +98,14 @@ class Intake:
             # Whatever it was told of this letter, it no longer knows.
             crossing.mark_told(ctx, self._machine, [{"key": letter["key"], "state": ""}])
             return crossing.take_in(ctx, self._machine, letter)
+        # Its refusal may be on its way, and a letter must not both arrive and go back to its sender.
+        if refusal := self._refusals.get(letter["key"]):
+            return refusal
+        receipt = {"key": letter["key"], "state": "returned", "reason": "Too much mail has come too fast."}
         if self._letters.take():
-            return crossing.take_in(ctx, self._machine, letter)
-        return {"key": letter["key"], "state": "returned", "reason": "Too much mail has come too fast."}
+            receipt = crossing.take_in(ctx, self._machine, letter)
+        if receipt["state"] == "returned":
+            self._refusals[letter["key"]] = receipt
+            if len(self._refusals) > _REFUSALS_KEPT:
+                del self._refusals[next(iter(self._refusals))]
+        return receipt

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from tomville.actions.context import Context
 from tomville.actions.providers import reporting_trouble
@@ -18,6 +18,7 @@ from tomville.base import locks
 from tomville.base.errors import Problem
 from tomville.base.text import as_json
 from tomville.config.settings import Machine
+from tomville.store import troubles
 
 # Runs while the link is up: after it has come up, after news from there, and when the job is woken.
 Errand = Callable[[Context, Machine], None]
@@ -27,6 +28,11 @@ _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 1, 60
 _STEADY_SECONDS = 10
 # Each second of work for one machine is followed by this many of rest, however much it sends.
 _REST_FACTOR = 3
+
+
+class _Retry(NamedTuple):
+    pause: float
+    due: float
 
 
 class Link:
@@ -136,28 +142,40 @@ class Link:
         return parsed
 
     def _run_errands(self, ctx: Context) -> None:
-        pause: float | None = None
-        while True:
-            self._bell.wait(None if pause is None else 0)
+        """Each that fails backs off alone, so that it holds up no other."""
+        retries: dict[Errand, _Retry] = {}
+        while not self._closed.is_set():
+            self._bell.wait(min((each.due - time.monotonic() for each in retries.values()), default=None))
             self._bell.clear()
-            if self._closed.is_set():
-                return
             with suppress(Problem, OSError):
                 ctx.refresh_settings()
-            if not self._is_up or all([self._has_run(ctx, errand) for errand in self._errands]):  # noqa: C419
-                pause = None
-            else:
-                pause = min(pause * 2, _LONGEST_PAUSE_SECONDS) if pause else _FIRST_PAUSE_SECONDS
-                self._closed.wait(pause)
+            for errand in self._errands:
+                pause, due = retries.get(errand, (0, 0))
+                if self._is_working and time.monotonic() < due:
+                    continue
+                retries.pop(errand, None)
+                if self._is_working and not self._has_run(ctx, errand):
+                    pause = min(pause * 2 or _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS)
+                    retries[errand] = _Retry(pause, time.monotonic() + pause)
+        # Nobody else would take these back.
+        for errand in self._errands:
+            troubles.report(ctx.store, self._work_of(errand), "")
+
+    @property
+    def _is_working(self) -> bool:
+        return self._is_up and not self._closed.is_set()
+
+    def _work_of(self, errand: Errand) -> str:
+        return f"{errand.__name__} with {self.machine.name}"
 
     def _has_run(self, ctx: Context, errand: Errand) -> bool:
         """A connection that fails shows as a lost link, and anything else as a problem in `status`."""
-        with reporting_trouble(ctx, f"{errand.__name__} with {self.machine.name}"):
+        with reporting_trouble(ctx, self._work_of(errand)):
             try:
                 errand(ctx, self.machine)
                 return True
             except failures.NoAnswer as failure:
-                if failure.code in ("nonsense", "incompatible", "no_tmv"):
+                if self._is_working and failure.code not in failures.PASSING:
                     raise
         return False
 

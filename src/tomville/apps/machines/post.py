@@ -31,12 +31,20 @@ class Post:
             refusals = list(self._refusals.copy())[: crossing.MOST_AT_ONCE]
             if not (letters or untold or refusals):
                 return
-            hand_over(ctx, machine, letters, untold + refusals)
+            _hand_over(ctx, machine, letters, untold + refusals)
             for _ in refusals:
                 self._refusals.popleft()
 
 
-def hand_over(
+def take_leave(ctx: Context, machine: Machine) -> None:
+    """The machine gives back whatever has no receipt, so it must first hear of all that is here."""
+    crossing.tell_again(ctx, machine.name)
+    while len(untold := crossing.untold(ctx, machine.name)) == crossing.MOST_AT_ONCE:
+        _hand_over(ctx, machine, [], untold)
+    _hand_over(ctx, machine, [], untold, last=True)
+
+
+def _hand_over(
     ctx: Context, machine: Machine, letters: list[Letter], receipts: list[Receipt], **more: Any
 ) -> None:
     bag = wire.introduction(ctx, machine.name) | {"letters": letters, "receipts": receipts} | more

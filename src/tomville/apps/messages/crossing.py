@@ -78,6 +78,8 @@ def has_taken(ctx: Context, place: str, key: str) -> bool:
 def _recipient(ctx: Context, sender: str, letter: Letter) -> str:
     place, to = sender.partition("@")[2], letter["to"]
     limits.check_text(letter["text"], "message")
+    if not letter["key"]:
+        raise Problem("usage", "It has no key.")
     if to != addresses.OWNER and not is_name(to):
         raise Problem("unknown_recipient", "Only an agent or the owner can be written to from elsewhere.")
     recipient = addresses.resolve(ctx, to)
@@ -119,6 +121,12 @@ def note(ctx: Context, place: str, receipt: Receipt, *, is_first: bool = False) 
 def offer_again(ctx: Context, place: str) -> None:
     """For when the other store may have lost what it had taken in, but not delivered."""
     ctx.store.run("UPDATE crossings SET agreed = '' WHERE agreed != 'delivered' AND place = ?", place)
+
+
+def tell_again(ctx: Context, place: str) -> None:
+    """For when the other side may have forgotten its receipts, as it does with each connection."""
+    query = "UPDATE crossings SET agreed = '' WHERE agreed != 'delivered' AND place = ? AND outgoing = 0"
+    ctx.store.run(query, place)
 
 
 def close(ctx: Context, place: str, reason: str) -> dict[str, list[str]]:

@@ -32,7 +32,7 @@ def listed_ids(link: Link) -> list[str]:
 
 
 def records(ctx: Context, machine: str) -> Records:
-    return read_record(_file(ctx, machine, "index"))
+    return read_record(elsewhere.requests_file(ctx.ville, machine))
 
 
 def of_link(ctx: Context, link: Link) -> list[Request]:
@@ -65,11 +65,11 @@ def find(ctx: Context, address: str) -> Request:
 
 
 def input_of(ctx: Context, request: Request) -> dict[str, Any] | None:
-    return read_record(_file(ctx, request["machine"], request["id"].partition("@")[0])).get("input")
+    return read_record(_input_file(ctx, request["machine"], request["id"].partition("@")[0])).get("input")
 
 
 def keep_input(ctx: Context, machine: str, plain: str, tool_input: dict[str, Any] | None) -> None:
-    write_atomically(_file(ctx, machine, plain), json.dumps({"input": tool_input}).encode(), 0o600)
+    write_atomically(_input_file(ctx, machine, plain), json.dumps({"input": tool_input}).encode(), 0o600)
 
 
 @contextmanager
@@ -83,10 +83,10 @@ def changing(ctx: Context, machine: str) -> Iterator[Records]:
         past.sort(key=lambda plain: kept[plain]["settled"] or kept[plain]["opened"])
         for plain in past[:-_SETTLED_KEPT]:
             del kept[plain]
-            _file(ctx, machine, plain).unlink(missing_ok=True)
+            _input_file(ctx, machine, plain).unlink(missing_ok=True)
         if kept != records(ctx, machine):
-            write_record(_file(ctx, machine, "index"), kept)
+            write_record(elsewhere.requests_file(ctx.ville, machine), kept)
 
 
-def _file(ctx: Context, machine: str, name: str) -> Path:
-    return elsewhere.requests_folder(ctx.ville, machine) / f"{name}.json"
+def _input_file(ctx: Context, machine: str, plain: str) -> Path:
+    return elsewhere.requests_folder(ctx.ville, machine) / f"{plain}.json"

@@ -11,6 +11,9 @@ from tomville.base.errors import Problem
 from tomville.base.text import aligned, counted
 from tomville.store import journal
 
+# The bot hears no other tap while it waits for a machine.
+_PHONE_SECONDS = 8
+
 
 def _ladder_text(report: dict[str, Any]) -> str:
     rows = [["●" if rung["current"] else "○", rung["name"], rung["meaning"]] for rung in report["rungs"]]
@@ -74,7 +77,9 @@ def _far_mode(ctx: Context, name: str, mode: Mode | None) -> dict[str, Any]:
     if elsewhere.is_cut_off(ctx, name):
         raise Problem("no_link", f"The mode was not changed: {outage}.")
     form = checking.record({"previous": checking.STATUS["mode"], "notice": checking.line(300)})
-    return _report(mode, **form(calls.call(ctx, machine, "mode", {"mode": mode}))) | {"machine": name}
+    timeout = min(machine.patience, _PHONE_SECONDS) if ctx.dialogue.surface == "telegram" else None
+    changed = calls.call(ctx, machine, "mode", {"mode": mode}, timeout=timeout)
+    return _report(mode, **form(changed)) | {"machine": name}
 
 
 def _report(now: str, previous: str, notice: str) -> dict[str, Any]:

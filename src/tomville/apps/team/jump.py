@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from tomville.actions import callers
@@ -19,16 +20,18 @@ def attach_hint(argv: list[str] | None) -> str:
     return f"To see it: {shlex.join(argv)}" if argv else ""
 
 
-def _jump_text(jump: dict[str, Any]) -> str:
+def jump_hint(jump: Mapping[str, Any]) -> str:
     """ssh's line is too long to read or to type."""
-    return attach_hint(["tmv", "open", jump["agent"]] if "@" in jump["agent"] else jump["attach"])
+    if "@" in jump["agent"]:
+        return f"To see it, run this in a terminal: tmv open {jump['agent']}"
+    return attach_hint(jump["attach"])
 
 
 @action(
     "open",
     who="owner",
     writes="outside",
-    text=_jump_text,
+    text=jump_hint,
     examples=("tmv open codex1", "tmv open codex1@server"),
 )
 def open_pane(ctx: Context, name: Annotated[str, "The agent, or AGENT@MACHINE"]) -> dict[str, Any]:
