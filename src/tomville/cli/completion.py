@@ -57,7 +57,8 @@ def _context(before: list[str]) -> Context:
 
 def _complete(ctx: Context, before: list[str], word: str) -> Words | None:
     has_ended_options = "--" in before
-    command, action = _command_in([*before, word])
+    lacks_value = before and _taking_value(before[-1], [*GLOBAL, *OFFICE])
+    command, action = parsing.take_command(before[:-1] if lacks_value else before[:], has_text=True)
     own = [parsing.option_for(param) for param in (action.params if action else ()) if not param.positional]
     options = [*own, *GLOBAL, *(() if command else OFFICE)]
     flag, equals, value = word.partition("=")
@@ -76,14 +77,6 @@ def _complete(ctx: Context, before: list[str], word: str) -> Words | None:
     if len(earlier) >= len(params):
         return {}
     return _named(ctx, Place(action.name, params[len(earlier)].name, earlier, word), action)
-
-
-def _command_in(words: list[str]) -> tuple[str, Action | None]:
-    """The last word is unfinished, so it can be an option's value but no part of the command."""
-    for line in (words[:-1], words[:-2]):
-        with suppress(Problem):
-            return parsing.take_command(line, has_text=True)
-    raise Problem("usage", "There is no such command.")
 
 
 def _taking_value(flag: str, options: list[Option]) -> Option | None:

@@ -26,7 +26,7 @@ class Installer:
     def install(self, source: Source, into: Path | None = None) -> None:
         """Tomville alone, even over the same version."""
         afresh = ["--reinstall-package", DISTRIBUTION] if self._uv else ["--force-reinstall"]
-        what = ["--editable", str(source.path)] if source.is_live else [source.requirement]
+        what = ["--editable", str(source.path)] if source.is_live else [source.url]
         self._install([*afresh, "--no-deps", *what], into)
 
     def provide(self, requirements: list[str], into: Path | None = None) -> None:

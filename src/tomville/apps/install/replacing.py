@@ -24,7 +24,7 @@ class Replacement:
         self._new = old = installed.distribution
         if self._news or not source.is_live:
             self._installer.install(self._news.packed(scratch) if self._news else source, scratch / "new")
-            (self._new,) = metadata.distributions(name=DISTRIBUTION, path=[str(scratch / "new")])
+            self._new = _built_in(scratch / "new")
         self.version = self._new.version
         self.differs = bool(self._news) or _contents(self._new) != _contents(old)
         self._needs = _requirements(self._new) if _requirements(self._new) != _requirements(old) else []
@@ -49,6 +49,12 @@ class Replacement:
                     self._installer.provide(self._needs)
                 self._installer.install(self._source)
             _require_running()
+
+
+def _built_in(folder: Path) -> metadata.Distribution:
+    for distribution in metadata.distributions(name=DISTRIBUTION, path=[str(folder)]):
+        return distribution
+    raise Problem("not_tomville", f"That is another project: its package is not {DISTRIBUTION}.")
 
 
 def _contents(distribution: metadata.Distribution) -> set[tuple[str, str]]:

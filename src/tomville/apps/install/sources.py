@@ -31,11 +31,6 @@ class Source(NamedTuple):
     def shown(self) -> str:
         return str(self.path or re.sub(r"(?<=//)[^/]*:[^/]*@", "", self.url))
 
-    @property
-    def requirement(self) -> str:
-        """With the name, so that an installer refuses any other project."""
-        return f"{DISTRIBUTION} @ {self.url}"
-
 
 def recorded(origin: dict[str, Any]) -> Source:
     """From the `direct_url.json` that pip, uv and pipx all leave."""
