@@ -67,7 +67,8 @@ def test_global_options_go_anywhere_in_any_usual_spelling(line):
         ("task list --limit many", "a whole number, 0 or more"),
         ("status --watch nan", "a number, 0 or more"),
         ("status --quiet=no", "takes no value"),
-        ("status --fps 15", "no option --fps"),
+        ("status --fps 15", "no option --fps. It is an option of the office"),
+        ("--fsp 15", "no option --fsp. Did you mean `--fps`?"),
         ("task take T1 T2", "`T2` is one argument too many"),
         ("task take", "needs ID"),
         ("task new run pytest -q again", "Put it in quotes"),
@@ -159,3 +160,23 @@ def test_text_is_utf_8_whatever_the_locale(sandbox):
         check=True,
     )
     assert ran.stdout.decode() == "T1  todo  -  Zoë 🐱 ?\n"
+
+
+def test_every_line_of_the_help_says_more_than_the_commands_name():
+    assert "` commands" not in tmv("--help").out
+
+
+def test_the_office_takes_a_lead_for_one_run():
+    assert parsing.parse(["--lead", "ann"]).settings == {"team.lead": "ann"}
+    assert "no agent `zed`" in refusal("--lead", "zed")["message"]
+
+
+def test_a_filter_takes_an_address_and_refuses_a_stranger():
+    data("task", "new", "Hers", "--agent", "agent:ann")
+    data("task", "new", "Mine", "--agent", "human:default")
+    for address, title in (("agent:ann", "Hers"), ("human:default", "Mine")):
+        assert [card["title"] for card in data("task", "list", "--agent", address)] == [title]
+    assert [agent["name"] for agent in data("status", "--agent", "agent:ann")["agents"]] == ["ann"]
+    assert data("browser", "history", "--agent", "agent:ann") == []
+    for command in ("task list", "status", "browser history"):
+        assert refusal(*command.split(), "--agent", "anne")["code"] == "unknown_agent"

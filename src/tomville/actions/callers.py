@@ -53,6 +53,11 @@ def members(ctx: "Context") -> list[str]:
     return list(dict.fromkeys([*ctx.settings.agents, *seated]))
 
 
+def name_in(ctx: "Context", address: str) -> str:
+    """Whom `NAME`, `agent:NAME` or `human:default` means."""
+    return ctx.owner if address == "human:default" else address.removeprefix("agent:")
+
+
 def check_member(ctx: "Context", name: str) -> None:
     if name not in ctx.settings.agents and name not in (names := members(ctx)):
         ctx.require_ville()

@@ -59,6 +59,7 @@ def parse(argv: list[str]) -> Call:
 
 def take_command(words: list[str], *, has_text: bool) -> tuple[str, Action | None]:
     """Removes the command's own words, wherever the options leave them."""
+    before = list(words)
     first = _take_word(words)
     if first == "help":
         words.append("--help")
@@ -69,6 +70,10 @@ def take_command(words: list[str], *, has_text: bool) -> tuple[str, Action | Non
     if word not in registry.COMMANDS and _is_agent(word, words):
         words.insert(0, word)
         word = "run"
+    elif word not in registry.COMMANDS:
+        # In `tmv --fsp 15`, the mistake is the option and not the word after it.
+        known = [*GLOBAL, *OFFICE]
+        _refuse_unknown_options("tmv", scan(before[: before.index(first)], known), known)
     actions = registry.actions_of(word)
     if word in actions and (has_text or words not in _SCHEMA_REQUESTS):
         return word, actions[word]
@@ -120,7 +125,10 @@ def _common_options(scanned: Scanned, known: tuple[Option, ...]) -> dict[str, An
 def _refuse_unknown_options(program: str, scanned: Scanned, known: list[Option]) -> None:
     for word in filter(looks_like_option, scanned.rest.values()):
         flag = word.partition("=")[0]
-        hint = suggestion(flag, [option.flags[-1] for option in known])
+        if any(flag in option.flags for option in OFFICE):
+            hint = " It is an option of the office, which `tmv` opens with no command."
+        else:
+            hint = suggestion(flag, [option.flags[-1] for option in known])
         hint = hint or f" See `{program} --help`, or put -- before text that starts with a dash."
         raise WrongUsage(f"`{program}` has no option {one_line(flag, 60)}.{hint}")
 

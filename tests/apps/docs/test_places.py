@@ -125,3 +125,12 @@ def test_a_worktree_shares_the_notes_and_has_its_own_project_docs(plan, doc, san
 def test_the_doctor_names_a_root_that_leads_out(doc):
     write_ville(f'[docs]\nroots = ["../wiki"]\n{TEAM}')
     assert "`../wiki` in docs.roots leads outside the project" in tmv("doctor").out
+
+
+@pytest.mark.parametrize("is_there", [False, True])
+def test_notes_stay_out_of_git_in_a_clone_unless_the_folder_was_there_before(sandbox, doc, is_there):
+    sandbox.init_git()
+    if is_there:
+        doc("notes/old.md").save("# Old\n")
+    data("doc", "new", "notes/plan.md", "--title", "Plan")
+    assert ("notes/plan.md" in sandbox.git("ls-files", "--others", "--exclude-standard")) == is_there

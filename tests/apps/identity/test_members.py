@@ -148,3 +148,10 @@ def test_the_chart_is_a_sorted_tree_whatever_the_souls_say():
     doctor = tmv("doctor").out
     assert "bob cannot report to boss: that would make a circle" in doctor
     assert "ann cannot report to ghost: there is no such agent" in doctor
+
+
+def test_create_with_only_a_dna_asks_for_the_name_and_nothing_else():
+    write_ville()
+    person = Person({"Its name": ["Alice"]})
+    created = person.runs("create", dna="0a3f201")
+    assert (created["name"], created["dna"], len(person.asked)) == ("alice", "0a3f201", 1)

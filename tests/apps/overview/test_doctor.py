@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.cli.running import write_settings, write_ville
 from tests.support.agent_clis import PINNED_VERSIONS
 from tests.support.counterparts import require
 from tests.support.system import CHECKOUT
@@ -217,3 +218,9 @@ def test_nothing_needs_a_hard_link_or_a_fixed_temporary_folder():
     sources = [path for path in (CHECKOUT / "src").rglob("*") if path.suffix in (".py", ".sh")]
     assert sources
     assert [str(path) for path in sources if forbidden.search(path.read_text())] == []
+
+
+def test_it_says_which_of_the_users_settings_the_ville_overrides(sandbox):
+    write_ville('fps = 5\n[pets.ann]\nsprite = "cat"\n')
+    write_settings('fps = 5\ntheme = "day"\n[pets.ann]\nsprite = "fox"\n')
+    assert finding(sandbox, "overrides")["text"].endswith("your own pets.ann.sprite")

@@ -129,3 +129,8 @@ def test_tomvilles_own_skill_follows_the_villes_apps(sandbox):
     copy.symlink_to(sandbox.home / "elsewhere")
     assert "out of the project" in sandbox.tmv("skills", "install", "tomville", check=False).stderr
     assert not (sandbox.home / "elsewhere").exists()
+
+
+def test_the_programs_own_short_options_replace_the_defaults(sandbox):
+    done = sandbox.json("skills", "install", "some/repo", "-a", "codex", "-s", "greet", "--dry-run")
+    assert done["output"] == "npx skills add some/repo --yes --agent codex --skill greet"

@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from tests.cli.running import data, write_settings
 from tests.support.counterparts import require
 from tests.support.dialogue import Person
 from tomville.actions import registry
@@ -248,3 +249,18 @@ def test_pressing_enter_throughout_in_a_terminal_starts_the_team(sandbox, fake_a
         sandbox.press(pane, "Enter")
     fake_agents["boss"].wait_until("idle")
     sandbox.wait_for(lambda: "office" in sandbox.tmux("list-windows", "-a", "-F", "#{window_name}"))
+
+
+@pytest.mark.parametrize("yes", [True, False])
+def test_what_the_users_own_settings_say_is_not_buried_under_defaults(sandbox, yes):
+    team = '[team]\nshape = "pipeline"\nstages = ["writer", "codex1"]\n[board]\nsource = "tasks-md"\n'
+    write_settings(f'{team}[pets.writer]\nsprite = "panda"\n')
+    ville = Person().runs("new", yes=yes, no_start=True)
+    assert [each[:3] for each in lineup(ville)] == [
+        ("writer", "claude", "stage"),
+        ("codex1", "codex", "stage"),
+    ]
+    assert ville["board"] == "tasks-md"
+    assert data("config", "get", "pets.writer.sprite")["value"] == "panda"
+    write_settings('[pets.writer]\nsprite = "fox"\n')
+    assert data("config", "get", "pets.writer.sprite")["value"] == "fox"

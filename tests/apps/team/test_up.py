@@ -163,3 +163,10 @@ def test_a_worker_may_not_start_or_stop_the_team(sandbox):
     for command in ("up", "down"):
         refusal = sandbox.tmv(command, env={"TOMVILLE_AGENT": "ann"}, check=False)
         assert (refusal.returncode, "this is ann" in refusal.stderr) == (1, True)
+
+
+def test_the_notes_folder_that_a_launch_makes_in_a_clone_stays_out_of_git(sandbox, fake_agents):
+    ville = Ville(sandbox, "boss=claude")
+    sandbox.init_git()
+    ville.up("--no-office")
+    assert sandbox.git("check-ignore", "notes/plan.md") == "notes/plan.md"

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.actions.listing import Limit, limited
@@ -43,7 +44,11 @@ def history(
             tab, page, failed
         FROM browser_history WHERE agent = coalesce(?, agent) ORDER BY number DESC LIMIT ?
     """
-    rows = limited(ctx, limit, lambda count: ctx.store.rows(query, agent, count), "steps")
+    name = agent and callers.name_in(ctx, agent)
+    rows = limited(ctx, limit, lambda count: ctx.store.rows(query, name, count), "steps")
+    # Only now, because an agent that has left the team still has its steps.
+    if name and name != ctx.owner and not rows:
+        callers.check_member(ctx, name)
     words = ("time", "agent", "step", "target", "tab", "page")
     return [
         {key: one_line(str(row[key]), 300) for key in words} | {"failed": bool(row["failed"])}

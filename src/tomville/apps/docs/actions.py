@@ -1,4 +1,4 @@
-"""The `doc` commands."""
+"""Read and edit shared Markdown docs, without overwriting anybody."""
 
 import os
 import sys
@@ -14,6 +14,7 @@ from tomville.apps.docs.places import NOTES, Place, Places
 from tomville.apps.docs.writing import Draft
 from tomville.base import limits
 from tomville.base.errors import Problem, WrongUsage
+from tomville.base.excluding import exclude_new_notes
 from tomville.base.text import one_line
 
 DocPath = Annotated[str, "The doc, from the project's folder: notes/plan.md"]
@@ -93,6 +94,8 @@ def new(ctx: Context, path: DocPath, *, title: Annotated[str, "Its first heading
             raise Problem("doc_exists", f"{doc.path} exists already. Change it with `tmv doc edit`.")
         return Draft(_TEMPLATE.format(title=one_line(title)))
 
+    if doc.is_note and not ctx.dry_run:
+        exclude_new_notes(ctx.ville)
     return writing.write(ctx, doc, "new", "", draft_from)
 
 

@@ -71,8 +71,9 @@ def create(
     fields = {"name": name, "dna": dna, "title": title, "title_short": title_short, "role": role}
     fields |= {"reports_to": reports_to, "sort_order": (sort_order and str(sort_order)) or None, "apps": apps}
     running = {"kind": kind, "model": model, "place": place}
-    asks = ctx.dialogue.can_ask and not (ctx.dry_run or text or any(fields.values()) or any(running.values()))
-    if asks and not id:
+    may_ask = ctx.dialogue.can_ask and not ctx.dry_run
+    asks = may_ask and not (text or any(fields.values()) or any(running.values()))
+    if may_ask and not id and not name:
         fields["name"] = ctx.dialogue.ask("Its name:", "")
     agent = _id_of(ctx, id, fields["name"])
     path, is_member = souls.soul_file(ctx.ville, agent), agent in ctx.settings.agents

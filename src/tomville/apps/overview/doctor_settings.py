@@ -22,6 +22,12 @@ def check_files(ctx: Context) -> Iterator[Finding]:
             yield Finding(_SECTION, "warning", text, "compare them with `tmv config show`")
         elif path.exists():
             yield Finding(_SECTION, "ok", str(path))
+    if buried := [
+        key
+        for key, value in settings.user.values.items()
+        if settings.source(key) == "ville.toml" and settings[key] != value
+    ]:
+        yield Finding(_SECTION, "ok", f"here ville.toml overrides your own {', '.join(buried)}")
     for key in settings.unconfirmed:
         text = f"{key} in ville.toml is ignored until you confirm it"
         yield Finding(_SECTION, "warning", text, "tmv config confirm")

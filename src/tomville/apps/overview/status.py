@@ -44,6 +44,7 @@ def status(
     if agent and "@" in agent:
         agent = addresses.resolve(ctx, agent)
     elif agent:
+        agent = callers.name_in(ctx, agent)
         callers.check_member(ctx, agent)
     if watch is not None:
         return _snapshots(ctx, agent or None, min(max(watch, 0.1), _LONGEST_PAUSE))

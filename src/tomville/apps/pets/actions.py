@@ -1,4 +1,4 @@
-"""The `pets` commands."""
+"""Look at pets, make or install your own, and give them to agents."""
 
 import json
 import os

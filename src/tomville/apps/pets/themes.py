@@ -1,4 +1,4 @@
-"""The `theme` commands."""
+"""Look at the office's colour themes."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any

@@ -9,8 +9,8 @@ from pathlib import Path
 from tomville.actions.context import Context
 from tomville.apps.setup.changes import Change, Wishes
 from tomville.apps.setup.claude_settings import ClaudeSettings
-from tomville.apps.team import worktrees
 from tomville.base.errors import Problem
+from tomville.base.excluding import exclude_locally
 from tomville.base.files import read_record, write_atomically, write_record
 from tomville.runtimes import by_hand
 
@@ -91,7 +91,7 @@ def _has_ours(path: Path) -> bool:
 def _write(ctx: Context, path: Path, content: bytes) -> None:
     if path == ctx.ville.root / LOCAL:
         # A clone has ville.toml already, so `tmv new` has not done this there.
-        worktrees.exclude_locally(ctx.ville, (f"/{LOCAL}",))
+        exclude_locally(ctx.ville, (f"/{LOCAL}",))
     write_record(_hooked_record(), read_record(_hooked_record()) | {str(path): True})
     write_atomically(path, content)
 

@@ -18,7 +18,8 @@ def install(ctx: Context, _: Wishes) -> list[Change]:
         lacking = perform(trial, "board labels")
     except Problem as problem:
         # Being offline must not hold up the other parts.
-        return [Change("skipped", "GitHub", advice=f"{problem.message} Then run `tmv setup labels`.")]
+        advice = f"{problem.message.removesuffix('.')}. Then run `tmv setup labels`."
+        return [Change("skipped", "GitHub", advice=advice)]
     if not lacking["made"]:
         return [Change("unchanged", lacking["repo"])]
     return [

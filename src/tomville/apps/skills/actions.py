@@ -60,8 +60,10 @@ def install(
     source: Annotated[str, "`tomville` for Tomville's own, OWNER/REPO, a git address or a folder"],
     options: Annotated[list[str] | None, "After --, more options for `npx skills add`"] = None,
     *,
-    skill: Annotated[list[str] | None, "Only this skill of the source. Default: all"] = None,
-    agent: Annotated[list[str] | None, "For this agent CLI. Default: claude-code and codex"] = None,
+    skill: Annotated[list[str] | None, "Only this skill of the source. Default: all", Short("-s")] = None,
+    agent: Annotated[
+        list[str] | None, "For this agent CLI. Default: claude-code and codex", Short("-a")
+    ] = None,
     global_: InHome = False,
 ) -> Record:
     """Install skills, with `npx skills add`.

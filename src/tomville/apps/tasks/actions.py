@@ -34,7 +34,7 @@ def _changing(ctx: Context, task_id: str, note: str | None = None) -> Iterator[R
 
 
 def _holder(ctx: Context, typed: str) -> str:
-    agent = ctx.owner if typed == "human:default" else typed.removeprefix("agent:")
+    agent = callers.name_in(ctx, typed)
     if "@" in agent:
         from tomville.apps.tasks import villes
 
@@ -141,6 +141,7 @@ def list_cards(
     When the list is cut, Done goes first and then the least urgent of Todo.
     """
     status = _status(column) if column else None
+    agent = agent and callers.name_in(ctx, agent)
     columns = (status,) if status in words.COLUMNS else ("todo",) if ready else board.BY_URGENCY
     only = board.Filter(
         agent, _priority(priority) if priority else None, blocked or status == words.BLOCKED, ready, search

@@ -6,6 +6,7 @@ from tomville.actions.context import Context
 from tomville.actions.perform import perform
 from tomville.apps.tasks import choosing, mirroring, source
 from tomville.apps.team.interview import ask_until_right
+from tomville.apps.team.plan import own_choice
 from tomville.base.errors import Problem
 from tomville.config.settings import typed_value
 
@@ -14,14 +15,17 @@ def settings_of_board(ctx: Context, given: str | None, *, asks: bool) -> dict[st
     """A ville that exists keeps its board, unless another is named."""
     if ctx.ville.exists() and not given:
         return {}
-    chosen = given or choosing.suggested_source(ctx)
+    chosen = given or own_choice(ctx, "board.source") or choosing.suggested_source(ctx)
     if asks and not given:
         chosen = _ask(ctx, "board.source", "The board (github, tasks-md, local, or a .md file):", chosen)
     values = {"board.source": typed_value("board.source", chosen)}
     if asks and chosen.lower() == source.GITHUB:
-        seconds = _ask(ctx, "board.check_seconds", "  Check GitHub every how many seconds?", "60")
+        usual = f"{ctx.settings['board.check_seconds']:g}"
+        seconds = _ask(ctx, "board.check_seconds", "  Check GitHub every how many seconds?", usual)
         values["board.check_seconds"] = typed_value("board.check_seconds", seconds)
-        values["board.watch"] = ctx.dialogue.confirm("  Have the lead watch it for changes?", default=False)
+        values["board.watch"] = ctx.dialogue.confirm(
+            "  Have the lead watch it for changes?", default=ctx.settings["board.watch"]
+        )
     return values
 
 

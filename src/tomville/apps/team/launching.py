@@ -12,6 +12,7 @@ from tomville.actions.dialogue import Program
 from tomville.actions.registry import EVERYDAY_COMMANDS
 from tomville.apps.team import rules, worktrees
 from tomville.base import environment
+from tomville.base.excluding import exclude_new_notes
 from tomville.base.files import write_atomically
 from tomville.base.names import branch_of
 from tomville.base.repository import find_repository
@@ -95,6 +96,7 @@ def _shared_notes(ctx: Context) -> list[Path]:
     notes = ctx.ville.root / "notes"
     if not ctx.settings["apps.docs"] or notes.is_symlink() or notes.is_file():
         return []
+    exclude_new_notes(ctx.ville)
     notes.mkdir(exist_ok=True)
     return [notes]
 

@@ -7,7 +7,7 @@ from tomville.actions.declare import Art
 from tomville.apps.pets import playing, shelf
 from tomville.apps.pets.avatar import own_dna
 from tomville.apps.team import calibration
-from tomville.apps.team.plan import Member
+from tomville.apps.team.plan import Member, own_choice
 from tomville.art.frames import Sprite
 from tomville.art.pets import AVATAR, PETS, default_pet, is_dna
 from tomville.art.previews import pet_preview, theme_preview
@@ -21,9 +21,12 @@ def ask_pets(ctx: Context, team: list[Member]) -> list[Member]:
     _show_pets(ctx, {pet: wardrobe.sprite(pet, "blocks") for pet in wardrobe.names()})
     ctx.dialogue.tell(f"Or `{AVATAR}`, for a pet of its own that grows from the agent's name.")
     pets: list[str] = []
+    choices = [*wardrobe.names(), AVATAR]
     for member in team:
         free = next((pet for pet in PETS if pet not in pets), default_pet(len(pets)))
-        pets.append(_choose(ctx, f"  {member.name}'s pet:", free, [*wardrobe.names(), AVATAR], is_dna))
+        own = own_choice(ctx, f"pets.{member.name}.sprite") or ""
+        default = own if own in choices or is_dna(own) else free
+        pets.append(_choose(ctx, f"  {member.name}'s pet:", default, choices, is_dna))
     team = [member._replace(pet=pet) for member, pet in zip(team, pets, strict=True)]
     worn = {each.name: own_dna(ctx, each.name) if each.pet == AVATAR else each.pet for each in team}
     _show_pets(ctx, {name: wardrobe.sprite(pet, "blocks") for name, pet in worn.items()})

@@ -18,9 +18,9 @@ from tomville.apps.team import (
     secretary,
     soul_files,
     templates,
-    worktrees,
 )
 from tomville.apps.team.plan import Member
+from tomville.base import excluding
 from tomville.base.errors import Problem, WrongUsage, describe
 from tomville.base.text import aligned, one_line
 from tomville.config import writing
@@ -95,7 +95,8 @@ def new(
         members = interview.ask_about_sandboxes(ctx, members) if ctx.by_owner else members
     of_board = board_interview.settings_of_board(ctx, board, asks=asks)
     chosen_looks = looks.ask_looks(ctx) if asks else {}
-    values = {"name": one_line(title, _NAME_CHARACTERS)} | plan.settings_of(shape, members) | ready.settings
+    values = {"name": one_line(title, _NAME_CHARACTERS)} | plan.settings_of(ctx, shape, members)
+    values |= ready.settings
     if not ctx.dry_run:
         secretaries = {each.name: secretary.SOUL for each in members if each.role == "secretary"}
         for member, soul in (secretaries | ready.souls).items():
@@ -158,7 +159,7 @@ def _write(ctx: Context, values: dict[str, Any], no_rules: bool) -> None:
     ctx.refresh_settings()
     if not no_rules:
         rule_files.write(ville, rule_files.with_rules(ville, rules.team_rules(ctx)))
-    worktrees.exclude_locally(ville, ("/notes/", "/.claude/settings.local.json"))
+    excluding.exclude_locally(ville, (excluding.NOTES, "/.claude/settings.local.json"))
     ctx.store.changed()
 
 

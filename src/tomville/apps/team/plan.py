@@ -7,7 +7,7 @@ from tomville.apps.team import codex_sandbox, worktrees
 from tomville.art.pets import default_pet
 from tomville.base import limits
 from tomville.base.errors import Problem, WrongUsage
-from tomville.base.names import TOMVILLE, check_name
+from tomville.base.names import TOMVILLE, check_name, is_name
 from tomville.base.programs import git
 from tomville.config.declared import PLACES
 from tomville.runtimes.commands import is_installed, program_of
@@ -25,6 +25,11 @@ class Member(NamedTuple):
     sandbox: str = ""
 
 
+def own_choice(ctx: Context, key: str) -> Any:
+    """What the user's settings.toml says, which a default written into ville.toml would bury."""
+    return ctx.settings.user.values.get(key)
+
+
 def default_team(ctx: Context, shape: str) -> list[Member]:
     """With both CLIs installed, or neither, Claude leads, plans and reviews, and Codex writes the code."""
     installed = [kind for kind in KINDS if is_installed(kind)] or ["claude", "codex"]
@@ -32,12 +37,21 @@ def default_team(ctx: Context, shape: str) -> list[Member]:
     worker_kind = "codex" if "codex" in installed else lead_kind
     lead_name = "lead" if lead_kind == ctx.owner else lead_kind
     led = [(lead_name, lead_kind), *((f"{worker_kind}{number}", worker_kind) for number in (1, 2, 3))]
+    stages = dict.fromkeys(own_choice(ctx, "team.stages") or ())
+    first, *later = [name for name in stages if _may_be_member(ctx, name)] or ["planner", "coder", "tester"]
     lineup = {
         "fanout": led,
-        "pipeline": [("planner", lead_kind), ("coder", worker_kind), ("tester", worker_kind)],
+        "pipeline": [
+            (first, kind_in_name(first) or lead_kind),
+            *((name, kind_in_name(name) or worker_kind) for name in later[: limits.AGENTS - 1]),
+        ],
         "pair": [("author", worker_kind), ("reviewer", lead_kind)],
     }.get(shape, led[:3])
     return [Member(name, kind, default_place(ctx, shape, at)) for at, (name, kind) in enumerate(lineup)]
+
+
+def _may_be_member(ctx: Context, name: str) -> bool:
+    return is_name(name) and name not in (ctx.owner, TOMVILLE)
 
 
 def default_place(ctx: Context, shape: str, position: int) -> str:
@@ -121,7 +135,7 @@ def check_size(shape: str, count: int) -> None:
         raise WrongUsage("Pairs need an even number of agents: an author, then its reviewer.")
 
 
-def settings_of(shape: str, team: list[Member]) -> dict[str, Any]:
+def settings_of(ctx: Context, shape: str, team: list[Member]) -> dict[str, Any]:
     values: dict[str, Any] = {"team.shape": shape, "team.lead": team[0].name}
     if shape == "pipeline":
         values["team.stages"] = [member.name for member in team if not member.role]
@@ -130,6 +144,10 @@ def settings_of(shape: str, team: list[Member]) -> dict[str, Any]:
         optional = {"role": member.role, "email": member.email, "sandbox": member.sandbox}
         fields |= {key: value for key, value in optional.items() if value}
         values |= {f"agents.{member.name}.{key}": value for key, value in fields.items()}
-    return values | {
-        f"pets.{member.name}.sprite": member.pet or default_pet(at) for at, member in enumerate(team)
-    }
+    for at, member in enumerate(team):
+        key = f"pets.{member.name}.sprite"
+        pet = member.pet or own_choice(ctx, key) or default_pet(at)
+        # One that the user's own file gives stays there, so that changing it there goes on working.
+        if pet != own_choice(ctx, key):
+            values[key] = pet
+    return values

@@ -1,11 +1,8 @@
 """Each worker's git worktree. Tomville makes them and never removes one."""
 
-import os
-import re
 from pathlib import Path
 
 from tomville.base.errors import Problem
-from tomville.base.files import write_atomically
 from tomville.base.names import TOMVILLE, branch_of
 from tomville.base.paths import Ville, data_home
 from tomville.base.programs import ProgramFailed, git
@@ -78,19 +75,6 @@ def work_left(ville: Ville, name: str) -> str:
     ahead = int(git(ville.root, "rev-list", "--count", f"HEAD..refs/heads/{branch_of(name)}"))
     unmerged = f", with {counted(ahead, 'unmerged commit')} on {branch_of(name)}" if ahead else ""
     return f"its worktree stays in {checkout}{unmerged}"
-
-
-def exclude_locally(ville: Ville, patterns: tuple[str, ...]) -> None:
-    """Has git ignore these paths of the project, on this machine only."""
-    repository = find_repository(ville.root)
-    if not repository:
-        return
-    file = repository.common_dir / "info/exclude"
-    lines = file.read_bytes().splitlines() if file.exists() else []
-    prefix = "".join(f"/{part}" for part in ville.root.relative_to(repository.checkout).parts)
-    wanted = [os.fsencode(re.sub(r"([\\*?\[])", r"\\\1", prefix) + pattern) for pattern in patterns]
-    if missing := [line for line in wanted if line not in lines]:
-        write_atomically(file, b"\n".join([*lines, *missing, b""]))
 
 
 def _exists(ville: Ville, revision: str) -> bool:
