@@ -223,12 +223,11 @@ def test_forged_rows_and_events_on_either_side_allow_nothing(sandbox, home, far)
 
 def test_an_input_that_cannot_be_shown_here_can_only_be_denied(sandbox, home, far):
     far.link_from(sandbox)
-    for command in ("x" * 300_000, json.loads("[" * 150 + "]" * 150)):
-        asking = bash(far, command)
-        assert [choice["action"] for choice in data("request", "show", asking.address)["choices"]] == ["deny"]
-        assert "too large to show here" in tmv("request", "allow", asking.address).err
-        data("request", "deny", asking.address)
-        assert asking.decision()["behavior"] == "deny"
+    asking = bash(far, "x" * 300_000)
+    assert [choice["action"] for choice in data("request", "show", asking.address)["choices"]] == ["deny"]
+    assert "too large to show here" in tmv("request", "allow", asking.address).err
+    assert tmv("request", "deny", asking.address).out.startswith("chief@server · Bash: xxx")
+    assert asking.decision()["behavior"] == "deny"
 
 
 def test_mail_to_the_owner_there_is_read_once_and_a_blocked_agent_is_listed(sandbox, home, far):

@@ -54,7 +54,9 @@ def _whole_text(request: Shown) -> str:
 
 
 def _outcome_text(request: Shown) -> str:
-    return f"{request['title']}: {request['summary']}\n{request['outcome']}"
+    # The title names the tool already.
+    summary = request["summary"].removeprefix(f"{request['tool']}: ")
+    return f"{request['title']}: {summary}\n{request['outcome']}"
 
 
 def _catch_up(ctx: Context) -> None:

@@ -120,6 +120,8 @@ def _input_in(text: str) -> dict[str, Any] | None:
     """None unless it can be laid out."""
     try:
         tool_input = json.loads(text)
+        # Python reads numbers that JSON has not, and whoever reads ours would choke on them.
+        json.dumps(tool_input, allow_nan=False)
     except (ValueError, RecursionError):
         return None
     level = [tool_input]
