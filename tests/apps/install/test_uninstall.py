@@ -8,9 +8,12 @@ from pathlib import Path
 import pytest
 
 from tests.cli.running import data, tmv, write_settings, write_ville
+from tomville.apps.browser.places import Places
 from tomville.apps.install import installation
 from tomville.base import background
+from tomville.base.files import write_record
 from tomville.base.paths import Ville, data_home, state_home
+from tomville.base.processes import identify
 from tomville.cli.output import Output
 from tomville.runtimes import launchers
 
@@ -63,14 +66,18 @@ def test_our_hooks_leave_every_file_and_our_launcher_gives_way(sandbox):
     assert str(broken) in [each["where"] for each in report["kept"]]
 
 
-def test_the_keeper_of_every_ville_stops(sandbox):
+def test_the_keeper_and_the_browser_of_every_ville_stop(sandbox):
     villes = [Ville(write_ville(folder=sandbox.home / name).parents[1]) for name in ("one", "two")]
     viewers = [background.register_viewer(ville) for ville in villes]
     for ville in villes:
         data("-C", ville.root, "keeper", "start")
         sandbox.wait_for(background.keeper_origin(ville).exists)
+    browser = sandbox.spawn("sleep", "600")
+    record = {"process": identify(browser.pid), "port": 0, "has_window": False}
+    write_record(Places(villes[1]).process, record)
     data("uninstall", "--yes")
     assert not any(map(background.keeper_runs, villes))
+    assert browser.poll() is not None
     for viewer in viewers:
         viewer.close()
 

@@ -7,6 +7,7 @@ from importlib import metadata
 import pytest
 
 from tests.cli.running import data, refusal
+from tomville import __version__
 from tomville.actions import registry
 from tomville.apps.install import installation, sources
 from tomville.base import locks
@@ -65,6 +66,13 @@ def test_a_wheel_is_followed_by_the_users_newest_beside_it(sandbox, installed_fr
 def test_a_checkout_that_runs_in_place_takes_no_other_source(sandbox, installed_from):
     installed_from(url=sandbox.project.as_uri(), dir_info={"editable": True})
     assert refusal("update", "--from", sandbox.home)["code"] == "runs_from_checkout"
+
+
+def test_a_checkout_that_was_pulled_by_hand_is_up_to_date(sandbox, installed_from):
+    installed_from(url=sandbox.project.as_uri(), dir_info={"editable": True})
+    next(sandbox.home.glob("*.dist-info")).joinpath("METADATA").write_text("Version: 0.0.1\n")
+    report = data("update")
+    assert (report["state"], report["available"]) == ("current", __version__)
 
 
 def test_one_update_runs_at_a_time(sandbox, installed_from):

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from importlib import metadata
 from pathlib import Path
 
+from tomville import __version__
 from tomville.apps.install import checkouts, installer
 from tomville.apps.install.installation import Installation
 from tomville.apps.install.sources import DISTRIBUTION, Source
@@ -22,10 +23,12 @@ class Replacement:
         self._installer = installer.Installer(installed)
         self._news = checkouts.news_for(source)
         self._new = old = installed.distribution
+        # A checkout that runs in place may have moved on since its metadata was written.
+        self.version = __version__
         if self._news or not source.is_live:
             self._installer.install(self._news.packed(scratch) if self._news else source, scratch / "new")
             self._new = _built_in(scratch / "new")
-        self.version = self._new.version
+            self.version = self._new.version
         self.differs = bool(self._news) or _contents(self._new) != _contents(old)
         self._needs = _requirements(self._new) if _requirements(self._new) != _requirements(old) else []
 
