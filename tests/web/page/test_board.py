@@ -106,6 +106,8 @@ def test_a_card_is_made_assigned_noted_blocked_edited_and_moved_in_its_dialog(vi
     page.reload()
     press(page, "New card")
     expect(sheet.get_by_label("Title")).to_have_value("Fix the login")
+    expect(sheet.get_by_label("Due")).to_have_value("some day")
+    sheet.get_by_label("Due").fill("tomorrow")
     sheet.get_by_label("Priority").select_option("urgent")
     press(sheet, "Add to Todo")
 
@@ -130,8 +132,6 @@ def test_a_card_is_made_assigned_noted_blocked_edited_and_moved_in_its_dialog(vi
 
     data("config", "set", "theme", "day")
     data("config", "set", "apps.tasks", "false")
-    # Any event spares the wait for the server's next look at the settings.
-    data("mode", "full")
     expect(page.locator("html")).to_have_css("color-scheme", "light")
     expect(page.locator("#tabs").get_by_role("link", name="Board")).to_have_count(0)
     expect(page.locator("body")).to_have_attribute("data-view", "office")

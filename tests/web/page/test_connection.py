@@ -8,6 +8,7 @@ from tests.apps.email.helpers import write_account
 from tests.cli.running import data
 from tests.support.asking import Asking
 from tests.support.browser_page import PHONE, go_to
+from tests.support.waiting import wait_for
 from tests.web.page.looking import (
     MARKUP,
     card,
@@ -52,19 +53,71 @@ def test_the_page_says_that_its_server_is_gone_and_then_catches_up(ville, server
     # The server takes the message, and its answer is lost on the way.
     page.route("**/api/v1/send", lambda route: (route.fetch(), route.abort()), times=1)
     box.press("Enter")
-    expect(page.get_by_text("may not be sent")).to_be_visible()
+    expect(page.locator(".thread").get_by_text("may not be sent")).to_be_visible()
     page.reload()
     press(page, "Send again")
     expect(page.locator(".bubble")).to_have_count(2)
     assert [each["text"] for each in data("conversation", "ann")] == ["Written meanwhile", "Half a thought"]
 
+    # A tunnel answers in its place, and only once the owner has turned to something else.
+    held = {}
+    page.route("**/api/v1/send", lambda route: held.update(route=route), times=1)
     box.fill("Kept")
+    box.press("Enter")
+    go_to(page, "Board")
+    wait_for(lambda: page.title() and held)
+    held["route"].fulfill(status=502, json={"detail": "Bad gateway"})
+    expect(page.locator("#toast")).to_contain_text("Your message to ann may not be sent.")
+    expect(page.locator("#tabs")).to_contain_text("1 unread or not sent")
+    go_to(page, "Chat")
+    expect(page.locator(".people")).to_contain_text("may not be sent: Kept")
+    press(page, "Take back")
+    expect(page.locator(".bubble")).to_have_count(2)
+    expect(page.locator("#tabs")).not_to_contain_text("not sent")
+
     data("web", "--revoke")
     expect(page.locator("#notice")).to_contain_text("This link is no longer valid.")
     server.stop()
     page.context.new_page().goto(server.start()["url"])
     expect(page.locator("#lamp")).to_have_text("live")
     expect(box).to_have_value("Kept")
+
+
+def test_a_page_whose_address_passes_to_another_ville_starts_afresh(ville, server, serve, visit):
+    data("task", "new", "Fix the login")
+    page = visit(server.link)
+    go_to(page, "Board")
+    card(page, "T1").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Fix the login")
+    server.stop()
+    page.context.new_page().goto(serve("--demo", "--port", str(server.port)).link)
+    expect(page.locator("#ville-name")).to_have_text("demo")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_hidden_tab_counts_what_needs_you_but_asks_for_no_picture_and_reads_no_message(
+    ville, server, visit
+):
+    page = visit(server.link)
+    # Playwright keeps every tab visible.
+    hide = """(hidden) => {
+      Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    with page.expect_request(lambda sent: "page/stream" in sent.url and "columns" not in sent.url):
+        page.evaluate(hide, True)
+    page.evaluate("location.hash = '#chat/ann'")
+    data("send", "human:default", "The build is green", env=ANN)
+    expect(page).to_have_title("(1) project ville · Tomville")
+    data("config", "set", "theme", "day")
+    expect(page.locator("html")).to_have_css("color-scheme", "light")
+    assert ville.needs() == [("message", "ann")]
+
+    with page.expect_request("**/page/stream?*"):
+        page.evaluate(hide, False)
+    page.locator(".bubble").click()
+    expect(page).to_have_title("project ville · Tomville")
+    assert page.evaluate("[...document.images].every((portrait) => portrait.naturalWidth)")
 
 
 def test_a_quiet_server_is_told_from_one_that_has_fallen_silent(server, visit):

@@ -1,9 +1,12 @@
 """The team in the browser: conversations, screens, and agents on another machine."""
 
+import os
 import re
+from unittest import mock
 
 from playwright.sync_api import expect
 
+from tests.apps.email.helpers import write_account
 from tests.cli.running import data
 from tests.support.asking import Asking
 from tests.support.browser_page import PHONE, go_to
@@ -105,6 +108,12 @@ def test_another_machine_is_written_to_and_answered_and_greys_while_its_link_is_
         sheet.get_by_role("button").filter(has=page.get_by_text("full", exact=True)).click()
         expect(sheet.locator(".rung[aria-pressed=true]")).to_contain_text("full")
         assert (far.sandbox.json("mode")["mode"], data("mode")["mode"]) == ("full", "notify")
+        close(sheet)
+        with mock.patch.dict(os.environ, HOME=str(far.sandbox.home)):
+            write_account({"address": "me@example.com", "smtp": "127.0.0.1:9", "password": "unused"})
+        far.sandbox.tmv("email", "send", "new@example.com", "Offer", "Ten euros", "--as", "chief")
+        expect(open_need(page, "Offer")).to_contain_text("on server: tmv email draft show d1")
+        expect(sheet.locator("footer").get_by_role("button")).to_have_count(0)
         close(sheet)
         team.get_by_role("button", name="chief@server").click()
         expect(sheet).to_contain_text("Its screen is on server.")

@@ -95,13 +95,15 @@ function queryOf(values) {
  */
 async function ask(address, options, patience) {
   const signal = AbortSignal.any([losing.signal, AbortSignal.timeout(patience)]);
-  let response, result;
+  let refused;
   try {
-    response = await fetch(address, { ...options, signal, cache: "no-store" });
-    result = await response.json();
+    const response = await fetch(address, { ...options, signal, cache: "no-store" });
+    const result = await response.json();
+    if (response.ok) return result;
+    refused = result.error;
   } catch {
-    throw new Refusal("unanswered", "Tomville did not answer. Trying again is safe.");
+    // As for a tunnel's own error, nobody knows how far the call got.
   }
-  if (!response.ok) throw new Refusal(result.error.code, result.error.message);
-  return result;
+  if (typeof refused?.code === "string") throw new Refusal(refused.code, refused.message);
+  throw new Refusal("unanswered", "Tomville did not answer. Trying again is safe.");
 }

@@ -29,8 +29,19 @@ export function keep(name, text) {
  * @returns {string[]} What is kept under the names that start so.
  */
 export function allKept(prefix) {
-  const names = Object.keys(localStorage).filter((key) => key.startsWith(keyOf(prefix)));
-  return names.sort().map((key) => localStorage.getItem(key) ?? "");
+  return keysUnder(prefix).map((key) => localStorage.getItem(key) ?? "");
+}
+
+/** @param {string} prefix */
+export function forgetAll(prefix) {
+  for (const key of keysUnder(prefix)) localStorage.removeItem(key);
+}
+
+/** @param {string} prefix */
+function keysUnder(prefix) {
+  return Object.keys(localStorage)
+    .filter((key) => key.startsWith(keyOf(prefix)))
+    .sort();
 }
 
 /**

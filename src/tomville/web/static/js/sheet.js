@@ -2,6 +2,7 @@
 
 import { call, read, refusalOf } from "./api.js";
 import { button, fill, h, say } from "./dom.js";
+import { shieldFromEchoes } from "./echo.js";
 import { icon } from "./icons.js";
 import { toast } from "./telling.js";
 import { isLive, offers, on } from "./ville.js";
@@ -52,6 +53,7 @@ export class Sheet {
     });
     document.body.append(this.dialog);
     this.dialog.showModal();
+    shieldFromEchoes(this.dialog);
     this.body.focus();
     on(["hello", "state", "connection"], () => this.update(), this.signal);
   }

@@ -18,6 +18,8 @@ const RETRY_MILLISECONDS = [250, 500, 1000, 2000, 3000];
 export function openStream({ size, receive, report }) {
   /** @type {number | undefined} */
   let since;
+  /** @type {string | undefined} */
+  let project;
   let current = new AbortController();
   let [failures, retry, patience, sizeInUse] = [0, 0, FIRST_PATIENCE_SECONDS, ""];
 
@@ -57,6 +59,7 @@ export function openStream({ size, receive, report }) {
    * @param {any} data
    */
   function hear(name, data) {
+    if (name === "state" && data.project !== (project ??= data.project)) return startAgain();
     if (name === "hello") patience = data.ping_seconds * PINGS_MISSED;
     if (name === "journal" || name === "reset") since = data.seq;
     if (name === "state") since ??= data.seq;
@@ -71,8 +74,18 @@ export function openStream({ size, receive, report }) {
     }
   }
 
+  /** Another ville has this address now. Its T1 and its boss are not those of the open dialogs and drafts. */
+  function startAgain() {
+    current.abort();
+    current = new AbortController();
+    report("connecting");
+    location.reload();
+  }
+
   // Loopback works with no network, so the only way to know is to try.
   for (const change of ["online", "offline"]) addEventListener(change, connect);
+  // A phone that has slept holds a connection that is long dead.
+  document.addEventListener("visibilitychange", () => document.hidden || connect());
   connect();
   return () => {
     if (JSON.stringify(size()) !== sizeInUse) connect();

@@ -51,8 +51,7 @@ export function openForm(card, saved) {
   const body = keptBox(`${name}/body`, { rows: 4, class: "field tall" });
   const priority = chooser(PRIORITIES, card?.priority ?? "normal");
   const agent = chooser(holders(), "");
-  const due = h("input", {
-    class: "field",
+  const due = keptBox(`${name}/due`, {
     placeholder: card?.due ? `${when(card.due)}, or none` : "friday 17:00",
   });
   title.value ||= card?.title ?? "";
@@ -74,7 +73,7 @@ export function openForm(card, saved) {
       ? await sheet.carryOut(action, { id: card?.id, ...Object.fromEntries(changes) })
       : card;
     if (!result) return;
-    for (const box of [title, body]) retype(box, "");
+    for (const box of [title, body, due]) retype(box, "");
     const isStillOpen = !sheet.signal.aborted;
     sheet.close();
     if (!card) toast(`${result.id} is in Todo.`, "working");

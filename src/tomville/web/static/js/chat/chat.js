@@ -9,6 +9,7 @@ import { toast } from "../telling.js";
 import { isShown, linkTo, narrow, onView, setBadge, subject } from "../views.js";
 import { follow, offers, onTopics, ville } from "../ville.js";
 import { age } from "../words.js";
+import { onOutbox, strandedTo } from "./outbox.js";
 import { Thread } from "./thread.js";
 
 /** @import { Conversation } from "../records.js" */
@@ -48,11 +49,9 @@ export function mountChat() {
   );
 
   function show() {
-    setBadge(
-      "chat",
-      listed.reduce((sum, each) => sum + each.unread, 0),
-      "unread",
-    );
+    const unread = listed.reduce((sum, each) => sum + each.unread, 0);
+    const stranded = listed.flatMap((each) => strandedTo(each.address)).length;
+    setBadge("chat", unread + stranded, stranded ? "unread or not sent" : "unread");
     if (!isShown("chat")) return;
     const first = listed.find((each) => each.unread) ?? listed[0];
     const address = subject() || (narrow.matches ? "" : (thread?.address ?? first?.address ?? ""));
@@ -72,6 +71,7 @@ export function mountChat() {
   }
 
   follow(["state", "faces"], show);
+  onOutbox(show);
   onTopics(["message.", "agent.arrived", "agent.left"], reload);
   onView(() => {
     show();
@@ -89,7 +89,9 @@ export function mountChat() {
 function rowOf({ address, unread, last }, isOpen) {
   const draft = !isOpen && kept(`draft/${address}`).trim();
   const sender = last?.from === address ? "" : last?.from === ville.state.owner ? "you: " : `${last?.from}: `;
-  const preview = draft ? `draft: ${draft}` : last ? sender + last.text : "no messages";
+  const [stranded] = strandedTo(address);
+  const unsent = stranded ? `! may not be sent: ${stranded.text}` : draft && `draft: ${draft}`;
+  const preview = unsent || (last ? sender + last.text : "no messages");
   const badge =
     unread > 0 && h("b", { class: "badge" }, `${unread}`, h("span", { class: "unseen" }, " unread"));
   return h(

@@ -3,6 +3,7 @@
 import { button, h, say, showList } from "../dom.js";
 import { titleOf } from "../faces.js";
 import { keep, kept, keptBox, retype, sendOnEnter } from "../kept.js";
+import { toast } from "../telling.js";
 import { follow, isLive, ville } from "../ville.js";
 import { bubbleOf } from "./bubbles.js";
 import { discard, isUnderWay, lettersTo, post, writeLetter } from "./outbox.js";
@@ -49,6 +50,11 @@ export function composerFor(address, signal, changed) {
       keep(draft, [letter.text, kept(draft)].filter(Boolean).join("\n"));
       discard(letter);
     }
+    // Nobody may be looking at this conversation any more.
+    if (refusal && !box.checkVisibility()) {
+      const fate = isReturned ? "was not sent" : "may not be sent";
+      toast(`Your message to ${titleOf(address)} ${fate}. It is kept in Chat.`, "blocked");
+    }
     const prefix = isReturned ? "Not sent: " : "";
     const why = refusal && refusal.code !== "unanswered" && prefix + refusal.message;
     outcomes.dispatchEvent(new CustomEvent(address, { detail: { message, why, isReturned } }));
@@ -58,13 +64,15 @@ export function composerFor(address, signal, changed) {
   function letterOf(letter) {
     const state = isUnderWay(letter) ? "sending" : "unanswered";
     const reason = state === "sending" ? "" : "sending it again cannot double it";
-    const forget = () => {
+    const edit = () => {
+      retype(box, [letter.text, box.value].filter(Boolean).join("\n"));
       discard(letter);
       show();
+      box.focus();
     };
     const buttons = [
       button("Send again", () => deliver(letter, false), "primary"),
-      button("Discard", forget),
+      button("Take back", edit),
     ];
     const message = {
       id: "",

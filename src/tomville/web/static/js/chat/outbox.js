@@ -10,6 +10,7 @@ import { allKept, keep } from "../kept.js";
 const underWay = new Set();
 /** @type {Promise<unknown>} One at a time, so that they arrive in order. */
 let latest = Promise.resolve();
+const changes = new EventTarget();
 
 /**
  * @param {string} address
@@ -36,9 +37,23 @@ export function isUnderWay(letter) {
   return underWay.has(letter.key);
 }
 
+/**
+ * @param {string} address
+ * @returns {Letter[]} Those that got no answer, and wait for the owner.
+ */
+export function strandedTo(address) {
+  return lettersTo(address).filter((letter) => !isUnderWay(letter));
+}
+
+/** @param {() => unknown} listener Hears when a letter has left the outbox, or is stranded in it. */
+export function onOutbox(listener) {
+  changes.addEventListener("change", listener);
+}
+
 /** @param {Letter} letter */
 export function discard(letter) {
   keep(`outbox/${letter.key}`, "");
+  changes.dispatchEvent(new Event("change"));
 }
 
 /**
@@ -57,6 +72,7 @@ export function post(letter) {
       return { refusal: refusalOf(error) };
     } finally {
       underWay.delete(letter.key);
+      changes.dispatchEvent(new Event("change"));
     }
   });
   latest = outcome;

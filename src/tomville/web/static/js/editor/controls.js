@@ -76,9 +76,15 @@ export function group(studio, label, controls) {
  * @param {KeyboardEvent} event
  */
 export function pressShortcut(editor, event) {
-  const held = [(event.ctrlKey || event.metaKey) && "Control", event.altKey && "Alt", event.shiftKey && "Shift"];
+  const held = [
+    (event.ctrlKey || event.metaKey) && "Control",
+    event.altKey && "Alt",
+    event.shiftKey && "Shift",
+  ];
   const pressed = [...held, event.key].filter(Boolean).join("+").toLowerCase();
-  const named = [...editor.querySelectorAll("button")].find((each) => each.ariaKeyShortcuts?.toLowerCase() === pressed);
+  const named = [...editor.querySelectorAll("button")].find(
+    (each) => each.ariaKeyShortcuts?.toLowerCase() === pressed,
+  );
   if (!named) return;
   event.preventDefault();
   named.click();

@@ -25,7 +25,17 @@ export const MOST = { width: 32, height: 64, frames: 64 };
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 /** @type {Record<string, string>} */
 const STAND_INS = { reading: "typing", running: "typing", typing: "walking" };
-const PAINT_BOX = ["#ffc552", "#de8a2e", "#7d4628", "#20182e", "#fff8ee", "#ff8fa8", "#e8485c", "#6fd25c", "#5b9bd5"];
+const PAINT_BOX = [
+  "#ffc552",
+  "#de8a2e",
+  "#7d4628",
+  "#20182e",
+  "#fff8ee",
+  "#ff8fa8",
+  "#e8485c",
+  "#6fd25c",
+  "#5b9bd5",
+];
 
 /** @returns {Drawing} */
 export function blank() {

@@ -68,7 +68,8 @@ export function easel(studio) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (step) moveTo({ x: from.x + step.x, y: from.y + step.y });
     if (event.key === "Delete" || event.key === "Backspace") use("eraser", from, cursor);
-    else if (step ? event.shiftKey : event.key === " " || event.key === "Enter") use(studio.choices.tool, from, cursor);
+    else if (step ? event.shiftKey : event.key === " " || event.key === "Enter")
+      use(studio.choices.tool, from, cursor);
     else if (!step) return;
     event.preventDefault();
     const colour = studio.work.drawing.palette[studio.frame[cursor.y][cursor.x]] ?? "clear";
@@ -104,7 +105,10 @@ export function easel(studio) {
 
   /** @param {Point} point */
   function moveTo({ x, y }) {
-    cursor = { x: Math.max(0, Math.min(x, canvas.width - 1)), y: Math.max(0, Math.min(y, canvas.height - 1)) };
+    cursor = {
+      x: Math.max(0, Math.min(x, canvas.width - 1)),
+      y: Math.max(0, Math.min(y, canvas.height - 1)),
+    };
     board.style.setProperty("--x", `${cursor.x}`);
     board.style.setProperty("--y", `${cursor.y}`);
   }
@@ -115,7 +119,8 @@ export function easel(studio) {
     showFrame(ghost, /** @type {string[]} */ (loop.at(at - 1)), studio);
     ghost.hidden = !choices.onion || loop.length < 2;
     board.classList.toggle("is-mirrored", choices.mirror);
-    for (const [name, value] of Object.entries(sizeOf(frame))) board.style.setProperty(`--${name}`, `${value}`);
+    for (const [name, value] of Object.entries(sizeOf(frame)))
+      board.style.setProperty(`--${name}`, `${value}`);
     moveTo(cursor);
   });
   return board;

@@ -49,15 +49,32 @@ export function mountEditor(element) {
  * @param {Child | Child[]} children
  */
 function part(name, heading, children) {
-  return h("section", { class: `pet-part pet-part-${name}` }, h("h3", { class: "heading" }, heading), children);
+  return h(
+    "section",
+    { class: `pet-part pet-part-${name}` },
+    h("h3", { class: "heading" }, heading),
+    children,
+  );
 }
 
 /** @param {Studio} studio */
 function bar(studio) {
   const [title, standing] = [h("b"), h("small")];
   const history = group(studio, "History", [
-    { label: "Undo", icon: "undo", key: "Control+Z", act: () => studio.undo(), can: () => studio.past.length },
-    { label: "Redo", icon: "redo", key: "Control+Shift+Z", act: () => studio.redo(), can: () => studio.future.length },
+    {
+      label: "Undo",
+      icon: "undo",
+      key: "Control+Z",
+      act: () => studio.undo(),
+      can: () => studio.past.length,
+    },
+    {
+      label: "Redo",
+      icon: "redo",
+      key: "Control+Shift+Z",
+      act: () => studio.redo(),
+      can: () => studio.future.length,
+    },
   ]);
   const wear = control(studio, { label: "Give…", act: () => offerWearing(studio.work.name) });
   const save = control(studio, {

@@ -17,7 +17,8 @@ export function sizeOf(frame) {
  * @returns {Frame}
  */
 export function frameOf(width, height, letterAt) {
-  const row = (/** @type {number} */ y) => Array.from({ length: width }, (_, x) => letterAt(x, y) ?? CLEAR).join("");
+  const row = (/** @type {number} */ y) =>
+    Array.from({ length: width }, (_, x) => letterAt(x, y) ?? CLEAR).join("");
   return Array.from({ length: height }, (_, y) => row(y));
 }
 

@@ -43,12 +43,15 @@ export async function offerPets(studio) {
    * @param {string[][]} rows
    */
   function tile(name, label, rows) {
-    return button([showColours(picture(), rows, studio.agentColour), h("span", {}, label)], () => choose(name));
+    return button([showColours(picture(), rows, studio.agentColour), h("span", {}, label)], () =>
+      choose(name),
+    );
   }
 
   /** @type {Listed[]} */
   const pets = listed.pets;
-  const isAvatar = (/** @type {string} */ pet) => /^[0-9a-f]{7}$/i.test(pet) && !pets.some(({ name }) => name === pet);
+  const isAvatar = (/** @type {string} */ pet) =>
+    /^[0-9a-f]{7}$/i.test(pet) && !pets.some(({ name }) => name === pet);
   const avatars = ville.state.agents.filter(({ name, sprite }) => isAvatar(sprite) && name in ville.faces);
   const tiles = [
     tile("", "a blank", [[""]]),

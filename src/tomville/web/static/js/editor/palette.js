@@ -53,6 +53,9 @@ export function palette(studio) {
     changer.disabled = colours[studio.letter] === AGENT;
     changer.value = changer.disabled ? studio.agentColour : colours[studio.letter];
   });
-  const mixers = [h("label", { class: "button" }, adder, "Add"), h("label", { class: "button" }, changer, "Change")];
+  const mixers = [
+    h("label", { class: "button" }, adder, "Add"),
+    h("label", { class: "button" }, changer, "Change"),
+  ];
   return [swatches, h("div", { class: "pet-group pet-mixers" }, mixers)];
 }

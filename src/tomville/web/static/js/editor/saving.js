@@ -12,7 +12,8 @@ import { preview } from "./pictures.js";
 /** @import { Studio } from "./studio.js" */
 /** @typedef {{files: string[], backups: string[], untouched: string[]}} Saved */
 
-const IN_THE_DEMO = "The demo's ville is thrown away, but a pet is saved for real, in your own sprites folder.";
+const IN_THE_DEMO =
+  "The demo's ville is thrown away, but a pet is saved for real, in your own sprites folder.";
 
 // So that the second tap of a double one on Save replaces nothing.
 const PAUSE_MILLISECONDS = 600;
@@ -31,7 +32,9 @@ function onDisk(name) {
  * @param {string} pet
  */
 async function isOwn({ work }, pet) {
-  return work.original === lastSaved.drawing && pet === work.name && isSame(await onDisk(pet), lastSaved.onDisk);
+  return (
+    work.original === lastSaved.drawing && pet === work.name && isSame(await onDisk(pet), lastSaved.onDisk)
+  );
 }
 
 /** @param {Studio} studio */
@@ -77,7 +80,10 @@ export function offerSaving(studio) {
   });
   sheet.keep(() => {
     if (replacer) replacer.hidden = !isTaken();
-    sheet.remark(isTaken() ? `There is a pet called ${taken}. Replace it, or choose another name.` : "", "unknown");
+    sheet.remark(
+      isTaken() ? `There is a pet called ${taken}. Replace it, or choose another name.` : "",
+      "unknown",
+    );
   });
   name.addEventListener("input", () => sheet.complain(""));
   name.addEventListener("keydown", (event) => event.key === "Enter" && saver?.click());
@@ -132,13 +138,16 @@ export function offerWearing(pet, saved) {
     toast(`${agent} wears ${pet}${ville.hello.demo ? " until the demo ends" : ""}.`);
   }
 
-  const wearers = ville.state.agents.map(({ name }) => {
+  // Another machine's agents get their pets there.
+  const ours = ville.state.agents.filter(({ machine }) => !machine);
+  const wearers = ours.map(({ name }) => {
     const made = sheet.writer("pets wear", name, () => wear(name));
     made?.prepend(portrait(name));
     return made;
   });
   const told = (/** @type {string} */ words, paths = /** @type {string[]} */ ([])) =>
-    paths.length > 0 && h("p", { class: "pet-remark" }, `${words} ${paths.map((path) => path.split("/").pop()).join(", ")}.`);
+    paths.length > 0 &&
+    h("p", { class: "pet-remark" }, `${words} ${paths.map((path) => path.split("/").pop()).join(", ")}.`);
   fill(
     sheet.body,
     h(

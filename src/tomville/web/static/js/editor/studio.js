@@ -137,7 +137,8 @@ export class Studio {
   setPoses(poses, at = this.at, gesture) {
     const { drawing, resolution } = this.work;
     if (isSame(poses, this.poses)) return this.turnTo({ at });
-    if (frameCount(poses) > MOST.frames) return toast(`A drawing has at most ${MOST.frames} frames.`, "blocked");
+    if (frameCount(poses) > MOST.frames)
+      return toast(`A drawing has at most ${MOST.frames} frames.`, "blocked");
     const changed = drawing.fine || blocksDoubled(drawing) ? resolution : "blocks";
     this.change({ drawing: { ...drawing, [changed]: poses }, at }, gesture);
   }
@@ -209,5 +210,12 @@ export class Studio {
  * @returns {Work}
  */
 function workOn(name, drawing) {
-  return { name, original: drawing, drawing, resolution: drawing.fine ? "fine" : "blocks", pose: "standing", at: 0 };
+  return {
+    name,
+    original: drawing,
+    drawing,
+    resolution: drawing.fine ? "fine" : "blocks",
+    pose: "standing",
+    at: 0,
+  };
 }

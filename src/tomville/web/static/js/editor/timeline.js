@@ -18,7 +18,8 @@ export function poses(studio) {
     studio.follow(() => {
       const played = playedFor(studio.poses, pose);
       made.classList.toggle("is-undrawn", played !== pose);
-      const said = played === pose ? `Plays while the agent ${when}.` : `Until you paint it, ${played} plays.`;
+      const said =
+        played === pose ? `Plays while the agent ${when}.` : `Until you paint it, ${played} plays.`;
       if (isOn()) setText(remark, said);
     });
     return made;
@@ -62,7 +63,8 @@ export function frames(studio) {
   studio.follow(() => {
     const { loop } = studio;
     showList(strip, [...loop.keys()], String, thumbnail);
-    for (const [at, canvas] of strip.querySelectorAll("canvas").entries()) showFrame(canvas, loop[at], studio);
+    for (const [at, canvas] of strip.querySelectorAll("canvas").entries())
+      showFrame(canvas, loop[at], studio);
     for (const [step, key] of ["[", "", "]"].entries()) {
       const neighbour = strip.children[studio.at + step - 1];
       if (neighbour && key) neighbour.ariaKeyShortcuts = key;
@@ -75,7 +77,12 @@ export function frames(studio) {
     { label: "Add an empty frame", icon: "add", key: "N", act: () => insert(blank()) },
     { label: "Copy the frame", icon: "copy", key: "D", act: () => insert(studio.frame) },
     { label: "Move the frame earlier", icon: "left", act: () => move(-1), can: () => studio.at > 0 },
-    { label: "Move the frame later", icon: "right", act: () => move(1), can: () => studio.loop[studio.at + 1] },
+    {
+      label: "Move the frame later",
+      icon: "right",
+      act: () => move(1),
+      can: () => studio.loop[studio.at + 1],
+    },
     { label: "Delete the frame", icon: "bin", act: remove, can: canRemove },
   ]);
   return [strip, buttons];

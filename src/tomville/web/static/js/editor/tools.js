@@ -85,7 +85,9 @@ export function sizing(studio) {
     });
     studio.follow(() => {
       const [now, step] = [sizeOf(studio.frame)[side], STEPS[studio.work.resolution]];
-      const lengths = Array.from({ length: MOST[side] }, (_, at) => at + 1).filter((n) => n % step === 0 || n === now);
+      const lengths = Array.from({ length: MOST[side] }, (_, at) => at + 1).filter(
+        (n) => n % step === 0 || n === now,
+      );
       chooser.replaceChildren(...lengths.map((n) => new Option(`${n}`, `${n}`, false, n === now)));
     });
     return chooser;
@@ -95,6 +97,8 @@ export function sizing(studio) {
     act: () => studio.change({ drawing: following(studio.work.drawing, studio.work.resolution) }),
     can: () => studio.work.drawing.fine,
   });
-  studio.follow(() => setText(redraw, `Take the ${studio.work.resolution === "fine" ? "terminal" : "browser"}'s`));
+  studio.follow(() =>
+    setText(redraw, `Take the ${studio.work.resolution === "fine" ? "terminal" : "browser"}'s`),
+  );
   return h("div", { class: "pet-group" }, choosers[0], "×", choosers[1], redraw);
 }

@@ -2,7 +2,7 @@
 
 import { button, fill, h, setText } from "../dom.js";
 import { portrait } from "../faces.js";
-import { keep, keptBox, sendOnEnter } from "../kept.js";
+import { forgetAll, kept, keptBox, sendOnEnter } from "../kept.js";
 import { reloader } from "../reloading.js";
 import { Sheet } from "../sheet.js";
 import { toast } from "../telling.js";
@@ -86,7 +86,7 @@ export class Decision extends Sheet {
   refusing(action, label) {
     if (!offers(action)) return null;
     const why = `Why? ${this.#matter.agent} is told. You may leave it empty.`;
-    const reason = keptBox(this.#keptName, { "aria-label": why, placeholder: why, rows: 2 });
+    const reason = keptBox(this.#keptAs("reason"), { "aria-label": why, placeholder: why, rows: 2 });
     const when = () => this.#mayAct;
     const refuse = this.writer(action, label, () => this.decide(action, { reason: reason.value }), {
       look: "danger",
@@ -118,15 +118,16 @@ export class Decision extends Sheet {
    */
   async decide(action, values) {
     const result = await this.carryOut(action, { id: this.#matter.id, ...values });
+    if (result) forgetAll(this.#keptAs(""));
     // What is queued for another machine has not been decided yet.
     if (!result || result.queued) return this.#askOutcome();
-    keep(this.#keptName, "");
     this.close();
     toast(`${this.#matter.title}: ${result.outcome ?? `${result.state}.`}`, "working");
   }
 
-  get #keptName() {
-    return `reason/${this.#matter.id}`;
+  /** @param {string} name Of something that is typed in this dialog. */
+  #keptAs(name) {
+    return `decision/${this.#matter.id}/${name}`;
   }
 
   get #mayAct() {
@@ -160,5 +161,9 @@ export class Decision extends Sheet {
     if (!this.#outcome) return this.update();
     this.offer();
     this.complain("");
+    // Its box has gone, perhaps in the middle of a word.
+    const reason = kept(this.#keptAs("reason"));
+    if (reason) this.buttons.before(h("p", { class: "prose quoted" }, `You had written: ${reason}`));
+    forgetAll(this.#keptAs(""));
   }
 }

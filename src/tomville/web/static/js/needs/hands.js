@@ -30,6 +30,8 @@ export class Hands {
     // The click that brings a window to the front was not aimed at a button.
     addEventListener("focus", () => this.move(), { signal });
     document.addEventListener("visibilitychange", () => this.move(), { signal });
+    // A phone that is turned, or whose keyboard goes, puts another button under the finger.
+    addEventListener("resize", () => this.move(), { signal });
     this.move();
   }
 

@@ -1,23 +1,21 @@
 // A request's input on the page. Colour is added, and no character is taken away or left unseen.
 
 import { h } from "../dom.js";
+import { exactly, lookAlikesIn } from "./exact.js";
 
 /** @import { Part } from "../records.js" */
 
-const UNSEEN = /((?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800\ufffc])/u;
-
-/**
- * The text, with each character that would not show written as its escape.
- * @param {string} text
- */
-export function exactly(text) {
-  return text.split(UNSEEN).map((piece, at) => (at % 2 ? h("mark", {}, escapeOf(piece)) : piece));
-}
+// The labels of what a program takes letter for letter.
+const LITERAL = ["Command", "File", "Address", "Folder", "Tool", "To", "Cc"];
 
 /** @param {Record<string, string>} facts Those that are empty are left out. */
 export function factList(facts) {
   const given = Object.entries(facts).filter(([, text]) => text);
-  const rows = given.flatMap(([label, text]) => [h("dt", {}, label), h("dd", {}, exactly(text))]);
+  const rows = given.flatMap(([label, text]) => {
+    const fact = h("dd", {}, exactly(text, LITERAL.includes(label)));
+    fact.append(lookAlikesIn(fact) || "");
+    return [h("dt", {}, label), fact];
+  });
   return rows.length > 0 && h("dl", { class: "facts exact" }, rows);
 }
 
@@ -27,16 +25,14 @@ export function partOf({ label, format, text }) {
   const runs = [];
   for (const line of text.split("\n")) {
     const kind = kindOf(format, line);
-    if (runs.at(-1)?.kind !== kind) runs.push({ kind, lines: [] });
+    if (format === "command" || runs.at(-1)?.kind !== kind) runs.push({ kind, lines: [] });
     runs.at(-1)?.lines.push(line);
   }
-  const blocks = runs.map(({ kind, lines }) => h("span", { class: kind }, exactly(`${lines.join("\n")}\n`)));
-  return h(
-    "section",
-    { class: "part" },
-    h("h3", {}, label),
-    h("pre", { class: "exact", "data-format": format }, blocks),
+  const blocks = runs.map(({ kind, lines }) =>
+    h("span", { class: kind }, exactly(`${lines.join("\n")}\n`, LITERAL.includes(label))),
   );
+  const shown = h("pre", { class: "exact", "data-format": format }, blocks);
+  return h("section", { class: "part" }, h("h3", {}, label), shown, lookAlikesIn(shown));
 }
 
 /**
@@ -48,11 +44,4 @@ function kindOf(format, line) {
   if (format !== "diff") return "";
   if (line.startsWith("@@") || line.startsWith("*** ")) return "title";
   return { "+": "added", "-": "removed" }[line.slice(0, 1)] ?? "";
-}
-
-/** @param {string} character */
-function escapeOf(character) {
-  if (character === "\t") return "⇥   ";
-  const code = (character.codePointAt(0) ?? 0).toString(16);
-  return code.length > 4 ? `\\U${code.padStart(8, "0")}` : `\\u${code.padStart(4, "0")}`;
 }

@@ -2,7 +2,8 @@
 
 import { h } from "../dom.js";
 import { keptBox, retype } from "../kept.js";
-import { exactly, partOf } from "./parts.js";
+import { exactly } from "./exact.js";
+import { partOf } from "./parts.js";
 
 /** @import { Asked, Question } from "../records.js" */
 
@@ -10,7 +11,7 @@ import { exactly, partOf } from "./parts.js";
 export function questionForm(request) {
   // The form stands in for a tool's parts of plain text, which repeat its questions.
   const others = request.parts.filter((part) => !request.tool || part.format !== "text");
-  const fields = request.questions.map((question, at) => fieldFor(question, `answer/${request.id}/${at}`));
+  const fields = request.questions.map((question, at) => fieldFor(question, `decision/${request.id}/${at}`));
   return {
     content: [...others.map(partOf), ...fields.map((field) => field.element)],
     values() {

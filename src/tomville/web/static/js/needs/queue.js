@@ -1,7 +1,7 @@
 // Needs you: the queue. A row only opens its dialog, so nothing is decided by a tap on one that has moved.
 
 import { read, refusalOf } from "../api.js";
-import { button, byId, h, setText, showList } from "../dom.js";
+import { button, byId, h, setText, showList, withCode } from "../dom.js";
 import { nameTag, portrait } from "../faces.js";
 import { icon } from "../icons.js";
 import { outageOf } from "../team/machines.js";
@@ -90,6 +90,13 @@ function wordFor(need) {
 }
 
 /** @param {Need} need */
+function detailOf({ kind, text }) {
+  if (kind === "help") return text.replace("needs help ", "");
+  if (kind === "crashed") return withCode(text.replace("has crashed: ", ""));
+  return ["undelivered", "elsewhere"].includes(kind) ? withCode(text) : text;
+}
+
+/** @param {Need} need */
 function rowOf(need) {
   // A message or a draft stops nobody's work, so it is no alarm.
   const urgency = ["message", "draft", "elsewhere"].includes(need.kind) ? "accent" : "blocked";
@@ -109,7 +116,7 @@ function rowOf(need) {
     portrait(need.agent),
     h("span", { class: "headline" }, nameTag(need.agent), " ", h("span", { class: "toned" }, wordFor(need))),
     h("span", { class: "aside" }, holds && h("span", { class: "holds" }, `${holds} · `), age(need.since)),
-    h("span", { class: "detail" }, need.kind === "help" ? need.text.replace("needs help ", "") : need.text),
+    h("span", { class: "detail" }, detailOf(need)),
   );
 }
 

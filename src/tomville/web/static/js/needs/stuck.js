@@ -21,8 +21,10 @@ export function identity(need) {
 
 /** @param {Need} need */
 export function openStuck(need) {
-  if (need.kind === "elsewhere") return sheetFor(need, need.kind, "Only its own machine can deal with this.");
-  const sheet = sheetFor(need, need.kind, "Only its own terminal can deal with this.");
+  if (need.kind === "elsewhere") return sheetFor(need, "waiting", "Only its own machine can deal with this.");
+  const way = need.kind === "crashed" ? "" : ` \`tmv open ${need.agent}\` goes to its own.`;
+  const subject = need.kind === "undelivered" ? "mail stuck" : need.kind;
+  const sheet = sheetFor(need, subject, `That takes a terminal.${way}`);
   sheet.body.append(screenOf(need.agent, sheet));
   return sheet;
 }

@@ -24,7 +24,8 @@ export function drawFrame(pen, picture, motion, selected) {
   for (const each of scene.travellers) owners.set(each.whose, travellerBox(pen, each, motion));
   /** @param {string[]} kinds */
   function drawAll(kinds) {
-    for (const each of labels) if (kinds.includes(each.kind)) drawLabel(pen, each, motion, owners.get(each.whose));
+    for (const each of labels)
+      if (kinds.includes(each.kind)) drawLabel(pen, each, motion, owners.get(each.whose));
   }
   pen.backdrop();
   drawMachinery(pen, picture, motion);

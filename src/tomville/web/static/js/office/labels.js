@@ -54,7 +54,9 @@ export function drawNotes(pen, notes) {
     const lines = notes.filter((note) => note.whose === card);
     const paper = { ...lines[0], height: lines.length * TILE - hair };
     if (paper.ground) {
-      pen.faintly(0.5, () => pen.fill({ ...paper, x: paper.x + hair, y: paper.y + hair }, pen.room.colours.shadow));
+      pen.faintly(0.5, () =>
+        pen.fill({ ...paper, x: paper.x + hair, y: paper.y + hair }, pen.room.colours.shadow),
+      );
       pen.fill(paper, paper.ground);
     }
     for (const [at, line] of lines.entries()) {
@@ -138,7 +140,12 @@ function tailOf({ x, y, width, height }, speaker, step) {
   return [0, 1, 2].map((at) => {
     const [out, across] = [at * step, (3 - at) * step];
     if (isAbove || isBelow) {
-      return { x: middle - step, y: isAbove ? y + height + out : y - out - step, width: across, height: step };
+      return {
+        x: middle - step,
+        y: isAbove ? y + height + out : y - out - step,
+        width: across,
+        height: step,
+      };
     }
     const left = speaker.x < x ? x - out - step : x + width + out;
     return { x: left, y: y + height - step - across, width: step, height: across };

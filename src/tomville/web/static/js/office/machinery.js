@@ -51,7 +51,10 @@ export function drawTravellers(pen, { travellers }, motion) {
     const bob = Math.abs(Math.sin(motion.covered(traveller.whose) * 0.6)) * 2;
     const name = spriteOf(pen, traveller);
     pen.faintly(0.3, () => pen.prop("shadow-small", 0, { ...foot, y: foot.y + 2 }));
-    pen.prop(name, motion.count(pen.room.beat / 2), { ...foot, y: foot.y + 1 - (bob < 0.4 ? 0 : Math.round(bob)) });
+    pen.prop(name, motion.count(pen.room.beat / 2), {
+      ...foot,
+      y: foot.y + 1 - (bob < 0.4 ? 0 : Math.round(bob)),
+    });
   }
 }
 

@@ -28,7 +28,8 @@ export class Pen {
     /** The width of an outline: finer than the art, and still a whole number of the screen's pixels. */
     this.hair = Math.max(1, Math.round(this.scale / 3)) / this.scale;
     /** In the screen's pixels: whole ones, unless they are too fine to be seen. */
-    this.dot = devicePixelRatio >= FINE_SCREEN ? this.scale / DOTS_A_PIXEL : Math.floor(this.scale / DOTS_A_PIXEL);
+    this.dot =
+      devicePixelRatio >= FINE_SCREEN ? this.scale / DOTS_A_PIXEL : Math.floor(this.scale / DOTS_A_PIXEL);
     context.imageSmoothingEnabled = false;
   }
 

@@ -60,7 +60,12 @@ export function makeStrip({ choose, walk, showAll }) {
       element.hidden = places.length < 2;
       all.hidden = !allFit;
       all.ariaPressed = `${!alone}`;
-      showList(tabs, places, (place) => place.label, (place) => tabOf(place, place.label === alone));
+      showList(
+        tabs,
+        places,
+        (place) => place.label,
+        (place) => tabOf(place, place.label === alone),
+      );
       if (alone !== last) chosen()?.scrollIntoView({ block: "nearest", inline: "nearest" });
       last = alone;
     },
