@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.cli.running import tmv, write_ville
-from tomville.base import background, code
+from tomville.base import background, code, locks
 from tomville.base.files import read_record, write_record
 from tomville.base.paths import find_ville
 from tomville.keeper import renewal
@@ -34,7 +34,10 @@ def test_it_starts_over_once_the_new_code_has_settled_and_runs(disk):
     disk.stamp, disk.fault = "new", "ImportError"
     assert [disk.after(seconds) for seconds in (1, 3, 61, 61, 61)] == ["stays"] * 5
     disk.stamp, disk.fault = "mended", ""
-    assert [disk.after(seconds) for seconds in (1, 1, 2)] == ["stays", "stays", "starts over"]
+    assert [disk.after(seconds) for seconds in (1, 1)] == ["stays"] * 2
+    with locks.acquire(code.update_lock()):
+        assert disk.after(5) == "stays"
+    assert disk.after(1) == "starts over"
 
 
 def test_it_exits_once_tomville_has_been_gone_for_a_while(disk, monkeypatch, sandbox):

@@ -7,6 +7,7 @@ from pathlib import Path
 from tomville.base import environment
 from tomville.base.background import python_argv
 from tomville.base.files import version_of
+from tomville.base.paths import state_home
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -17,6 +18,11 @@ if PACKAGE.parent.name == "src" and (_GIT := PACKAGE.parents[1] / ".git").is_dir
 
 _PATIENCE_SECONDS = 120
 _START = "import sys; sys.path[:0] = {folders!r}; from tomville.__main__ import main; main()"
+
+
+def update_lock() -> Path:
+    """Held by `tmv update`, until the new code is whole or the old is back."""
+    return state_home() / "update.lock"
 
 
 def stamp() -> str:

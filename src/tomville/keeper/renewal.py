@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from typing import BinaryIO, NoReturn
 
-from tomville.base import background, clock, code
+from tomville.base import background, clock, code, locks
 from tomville.base.files import write_record
 from tomville.base.paths import Ville
 from tomville.runtimes import by_hand, launch
@@ -37,7 +37,7 @@ class Renewal:
         now, stamp = time.monotonic(), code.stamp()
         if stamp != self._seen:
             self._seen, self._look_at, self._failures = stamp, now + _SETTLE_SECONDS, 0
-        if stamp == self._running or now < self._look_at:
+        if stamp == self._running or now < self._look_at or locks.is_held(code.update_lock()):
             return False
         fault = code.fault()
         self.is_due = not fault

@@ -10,8 +10,7 @@ from tests.cli.running import data, refusal
 from tomville import __version__
 from tomville.actions import registry
 from tomville.apps.install import installation, sources
-from tomville.base import locks
-from tomville.base.paths import state_home
+from tomville.base import code, locks
 
 
 @pytest.fixture
@@ -77,7 +76,7 @@ def test_a_checkout_that_was_pulled_by_hand_is_up_to_date(sandbox, installed_fro
 
 def test_one_update_runs_at_a_time(sandbox, installed_from):
     installed_from(url=sandbox.project.as_uri(), dir_info={})
-    with locks.acquire(state_home() / "update.lock"):
+    with locks.acquire(code.update_lock()):
         assert refusal("update", exit_code=3)["code"] == "busy"
 
 

@@ -10,9 +10,8 @@ from tomville.actions.declare import action
 from tomville.apps.install import installation, keepers, sources
 from tomville.apps.install.replacing import Replacement
 from tomville.apps.install.sources import FROM_ELSEWHERE, Source
-from tomville.base import locks
+from tomville.base import code, locks
 from tomville.base.errors import Conflict, Problem
-from tomville.base.paths import state_home
 
 Report = dict[str, Any]
 
@@ -58,7 +57,7 @@ def update(
     source = _chosen(installed.source, from_)
     state, version = "planned", None
     if not ctx.dry_run:
-        if not (turn := locks.acquire(state_home() / "update.lock")):
+        if not (turn := locks.acquire(code.update_lock(), wait=0.3)):
             raise Conflict("busy", "Another `tmv update` is running. Let it finish.")
         ctx.dialogue.tell(f"Looking at {source.shown} ...")
         try:
