@@ -1,8 +1,11 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.cli.running import write_ville
 from tomville.base.errors import Problem
 from tomville.base.paths import find_ville
+from tomville.base.text import clean, one_line
 from tomville.config.souls import Soul, as_markdown, read_soul, soul_file
 
 CLEAN = """\
@@ -77,6 +80,7 @@ def test_a_soul_reads_as_people_type_it_and_the_same_from_memory(typed):
         ("Only words.", Soul(text="Only words.")),
         ("---\n---\nWords", Soul(text="Words")),
         ("---\napps:\ntitle: ~\n---", Soul()),
+        ("---\nname: 'null'\n---", Soul(name="null")),
         ("---\napps: all\n---", Soul()),
         ("---\napps: []\n---", Soul(apps=[])),
         ("---\nvoice: {pitch: [low]}\n---", Soul(unknown_keys=("voice",))),
@@ -121,3 +125,28 @@ def test_a_link_to_a_file_outside_the_project_is_not_read(sandbox):
     file.symlink_to(secret)
     with pytest.raises(Problem, match="outside the project"):
         read_soul(find_ville(), "ann")
+
+
+PIECES = [*"a1 \n\t:#'\"[]{},&*!|>%@`~\\é—\xa0\ufeff\uffff", "---", "...", "null", "name: ", "- ", "? "]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
+PROPERTY = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+
+
+@PROPERTY
+@given(TEXTS.map(one_line), TEXTS.map(one_line), TEXTS.map(clean).map(str.strip))
+def test_any_soul_comes_back_from_its_file(name, role, text):
+    soul = Soul(name=name, role=role, text=text)
+    assert read(as_markdown(soul)) == soul
+
+
+@PROPERTY
+@given(st.lists(st.tuples(st.integers(0, len(CLEAN)), TEXTS), min_size=1, max_size=3))
+def test_a_mistyped_soul_is_refused_or_reads_as_one_that_can_be_written_again(typos):
+    typed = CLEAN
+    for place, typo in typos:
+        typed = typed[:place] + typo + typed[place + 1 :]
+    try:
+        soul = read(typed)._replace(unknown_keys=())
+    except Problem:
+        return
+    assert read(as_markdown(soul)) == soul

@@ -1,6 +1,11 @@
 """Finding `herdr agent prompt` in the shell commands that agents write."""
 
+import re
+import shlex
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tomville.runtimes.herdr_prompts import prompts_in
 
@@ -26,6 +31,8 @@ from tomville.runtimes.herdr_prompts import prompts_in
         "cat > notes.md <<'EOF'\nit's herdr agent prompt bob no\nEOF\nherdr agent prompt ann 'Fix it'",
         "cat <<-END && herdr agent prompt ann 'Fix it'\n\therdr agent prompt bob no\n\tEND",
         "cat <<EOF\nEOF\nherdr agent prompt ann 'Fix it'\ncat <<EOF\nx\nEOF",
+        pytest.param(f"cat <<EOF\n{'x' * 100_000}\nEOF\nherdr agent prompt ann 'Fix it'", id="long document"),
+        "echo $((1 << 2)) ${#list}\nherdr agent prompt ann 'Fix it'",
         "jq . <<< word\nherdr agent prompt ann 'Fix it'",
         "herdr agent prompt ann 'Fix it'\r\necho 'never closed",
     ],
@@ -42,6 +49,12 @@ def test_a_prompt_is_found_however_it_is_written(script):
         ("'it'\\''s'", "it's"),
         ('"$(cat <<\'EOF\'\nIt\'s "odd"\n\nreally\nEOF\n)"', 'It\'s "odd"\n\nreally'),
         ("'--not an option'", "--not an option"),
+        (r'"run \`make\`, for \$5\n"', r"run `make`, for $5\n"),
+        (r"$'one\ntwo\'s'", "one\ntwo's"),
+        ("'use cat <<EOF here'", "use cat <<EOF here"),
+        ("issue#12", "issue#12"),
+        ("';'", ";"),
+        ("2 >/dev/null", "2"),
     ],
 )
 def test_its_text_is_unquoted_and_never_expanded(written, text):
@@ -74,3 +87,22 @@ def test_each_prompt_of_a_script_is_found():
 )
 def test_what_sends_no_prompt_is_passed_over(script):
     assert list(prompts_in(script)) == []
+
+
+PIECES = [*"a1 \n\t'\"\\$`#;&|<>()=é", "<<END", "END", '="$(', ')"']
+QUOTINGS = [
+    shlex.quote,
+    lambda text: '"' + re.sub(r'["\\$`]', r"\\\g<0>", text) + '"',
+    lambda text: "$'" + re.sub(r"['\\]", r"\\\g<0>", text).replace("\n", r"\n") + "'",
+    lambda text: "".join("'\n'" if letter == "\n" else f"\\{letter}" for letter in text),
+    lambda text: f"\"$(cat <<'EOF'\n{text}\nEOF\n)\"",
+]
+SETTINGS = ["%s", "cd x && %s 2>&1 | tail", 'r="$(%s)"', "cat <<X\nit's\nX\n%s # it's", "(%s)&"]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), min_size=1), st.sampled_from(QUOTINGS), st.sampled_from(SETTINGS))
+def test_any_text_comes_back_from_any_quoting(pieces, quoted, setting):
+    text = "".join(pieces).rstrip("\n") or "a"
+    script = setting % f"herdr agent prompt ann {quoted(text)}"
+    assert list(prompts_in(script)) == list(prompts_in(f"sh -c {shlex.quote(script)}")) == [("ann", text)]

@@ -1,6 +1,8 @@
 """The screen rules, against what the real CLIs showed."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.support import captures, fake_screens
 from tomville.runtimes import screens
@@ -130,3 +132,46 @@ def test_a_numbered_list_that_scrolls_in_the_box_is_no_menu(kind, screen):
     reading = screens.read(kind, screen)
     assert reading.state == "ready"
     assert screens.is_only(reading, "[tmv m1 from ann] 1. fix\n2. test\n3. ship")
+
+
+SCREENS = [(kind, captures.screen(kind, name)) for kind in CAPTURED for name in captures.screen_names(kind)]
+# None of these makes text dim, though some hold a 2.
+STYLES = [
+    *(
+        f"\x1b[{codes}m"
+        for codes in ("", "0", "1;7", "22", "38;5;2", "48;2;2;2;2", "38:2::2:2:2", "4:2", "2;22")
+    ),
+    "\x1b]8;;https://example.com\x1b\\",
+]
+PROPERTY = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+
+
+def with_pieces(screen, pieces):
+    for place, piece in sorted(((place % len(screen), piece) for place, piece in pieces), reverse=True):
+        screen = screen[:place] + piece + screen[place:]
+    return screen
+
+
+def pieces_of(choices):
+    return st.lists(st.tuples(st.integers(0, 5000), st.sampled_from(choices)), max_size=30)
+
+
+@PROPERTY
+@given(st.sampled_from(SCREENS), pieces_of(STYLES))
+def test_colours_and_links_never_change_a_reading(captured, styles):
+    kind, screen = captured
+    assert screens.read(kind, with_pieces(screen, styles) + "\x1b[m") == screens.read(kind, screen + "\x1b[m")
+
+
+@PROPERTY
+@given(
+    st.sampled_from(SCREENS), pieces_of([*"\n \x1b─❯›↑", "\x1b[2m", "\x1b[7m", "\x1b[", "\x1b]", "\x1b[;:m"])
+)
+def test_a_garbled_screen_is_read_without_an_escape_code_getting_through(captured, pieces):
+    kind, screen = captured[0], with_pieces(captured[1], pieces)
+    texts = [
+        screens.read(kind, screen).draft or "",
+        screens.above_box(kind, screen),
+        screens.dialog_text(screen),
+    ]
+    assert "\x1b" not in "".join(texts)

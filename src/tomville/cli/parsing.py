@@ -83,7 +83,8 @@ def take_command(words: list[str], *, has_text: bool) -> tuple[str, Action | Non
 def _take_verbs(group: str, words: list[str]) -> tuple[str, Action | None]:
     verb = _take_word(words)
     if verb == "schema":
-        words.insert(0, " ".join([group, *iter(lambda: _take_word(words), "")]))
+        # No command has more than three words.
+        words.insert(0, " ".join(filter(None, [group, _take_word(words), _take_word(words)])))
         return verb, registry.find(verb)
     if not verb:
         return group, None

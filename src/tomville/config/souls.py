@@ -77,7 +77,7 @@ def read_soul(ville: Ville, agent: str, *, remember: bool = True) -> Soul:
 
 def soul_of(path: Path, fields: dict[str, Any], text: str) -> Soul:
     """`fields` are texts, or for `apps` a list or a table of them."""
-    given = {key: value for key, value in fields.items() if value not in ("", "~", "null", None)}
+    given = {key: value for key, value in fields.items() if value not in ("", None)}
     if len(text.encode()) > MOST_BYTES:
         raise _broken(path, f"its text is over the limit of {MOST_BYTES // 1024} KiB", "Move some to a doc")
     words: dict[str, Any] = {}
@@ -134,7 +134,7 @@ def _fields_in(path: Path, front: str) -> dict[str, Any]:
 
     def plain(node: yaml.Node, depth: int) -> Any:
         if isinstance(node, yaml.ScalarNode):
-            return node.value
+            return "" if node.value in ("~", "null") and not node.style else node.value
         if not depth:
             raise _broken(path, f"line {node.start_mark.line + 1} is nested too deeply")
         if isinstance(node, yaml.SequenceNode):

@@ -133,5 +133,5 @@ def _without_styles(screen: str) -> tuple[str, str]:
 
 def _style_codes(escape: str) -> list[int]:
     """Without colours' operands, in which a 2 does not mean dim."""
-    codes = re.sub(r"\b[345]8;(5;\d+|2;\d+;\d+;\d+)|\b\d+:[\d:]*", "39", escape[2:-1])
+    codes = re.sub(r"\b[345]8;(5;\d+|2;\d+;\d+;\d+)|(?<![^;])\d*:[\d:]*", "39", escape[2:-1])
     return [int(code[:3] or 0) for code in codes.split(";")]

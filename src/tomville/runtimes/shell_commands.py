@@ -1,57 +1,96 @@
-"""Splits a shell script into its simple commands. Quotes are removed; nothing is expanded or run."""
+"""Splits a shell script into its simple commands. Quotes are removed; nothing is expanded or run.
 
-import io
+Not shlex, which cannot tell a quoted `;` from a real one, and knows neither here-documents nor `\\$`.
+"""
+
 import re
-import shlex
 from collections.abc import Iterator
-from contextlib import suppress
 
-# shlex reads a character at a time, and an agent waits for this.
+# An agent waits for this. Here-documents that feed a command are skipped, and do not count.
 _LONGEST = 64 * 1024
 
-_OPERATORS = "();<>|&\n"
-_REDIRECTION = re.compile(r"&?[<>]+[&|]?")
-# An unclosed document runs to the end of the script, as in a shell.
-_DOCUMENT = (
-    r"""<<(?<!<<<)-?[ \t]*['"\\]?(?P<mark>[A-Za-z_][\w-]*+)['"]?(?P<rest>[^\n]{0,1000}+)"""
-    r"(?P<body>\n.*?)??(?:\n\t*(?P=mark)$|\Z)"
+_MARK = r"""<<-?[ \t]*['"\\]?(?P<mark>[A-Za-z_][\w-]*+)['"]?"""
+_BETWEEN_WORDS = re.compile(
+    rf"""(?:[ \t\r]|\\\n)++ | \#.*+
+    | {_MARK}
+    | (?P<redirection>(?:[0-9]|&)?[<>]++[&|]?)
+    | (?P<capture>[A-Za-z_]\w*+="\$\()
+    | (?P<operator>[();|&\n])""",
+    re.VERBOSE,
 )
-# "$(cat <<EOF ...)" is how agents pass a long text as one argument.
-_DOCUMENT_OR_TEXT = re.compile(rf'(?P<cat>"\$\(cat +)?{_DOCUMENT}(?(cat)(?:\s*\)")?)', re.DOTALL | re.M)
-_QUOTED_CAPTURE = re.compile(r'="(\$\(.{0,1000}\))"')
-
-
-class _Script(io.StringIO):
-    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        """shlex skips a comment with this, and must be left the line break that ends the command."""
-        line = super().readline(size)
-        self.seek(self.tell() - line.endswith("\n"))
-        return line
+_PIECE_OF_A_WORD = re.compile(
+    # The first is how agents pass a long text as one argument.
+    rf""" "\$\(cat\ +{_MARK}\ *\n(?P<document>.*?)(?:^\t*+(?P=mark)\n\s*+\)"|\Z)
+    | '(?P<single>[^']*+)'
+    | \$'(?P<dollar>(?:[^'\\]|\\.)*+)'
+    | "(?P<double>(?:[^"\\]|\\.)*+)"
+    | \\\n | \\(?P<escaped>.)
+    | (?P<bare>[^ \t\r\n();|&<>'"\\$]++|\$)""",
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+_ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", "'": "'", '"': '"'}
 
 
 def simple_commands(script: str) -> Iterator[list[str]]:
     """The words of each command, without redirections. A quote that is never closed ends the script."""
     words: list[str] = []
-    tokens = _tokens(script)
-    with suppress(ValueError):
-        for token in tokens:
-            if _REDIRECTION.fullmatch(token):
-                # In `2>&1`, neither number is an argument.
-                words = words[:-1] if words[-1:] in (["1"], ["2"]) else words
-                next(tokens, None)
-            elif not token or token.strip(_OPERATORS):
-                words.append(token)
-            elif words:
+    marks: list[str] = []
+    at, end, captures, is_redirected = 0, _LONGEST, 0, False
+    while at < min(end, len(script)):
+        if not (found := _BETWEEN_WORDS.match(script, at, end)):
+            word, at = _word_at(script, at, end)
+            if word is None:
+                return
+            words += [] if is_redirected else [word]
+            is_redirected = False
+            continue
+        at = found.end()
+        if found["mark"]:
+            marks.append(found["mark"])
+        elif found["redirection"]:
+            is_redirected = True
+        elif found["capture"] or found["operator"]:
+            if words:
                 yield words
-                words = []
+            words, captures = [], captures + bool(found["capture"])
+            if captures and script.startswith(')"', found.start()):
+                at, captures = at + 1, captures - 1
+            elif found[0] == "\n" and marks:
+                after = _after_documents(script, at, marks)
+                at, end, marks = after, end + after - at, []
+    if words and at >= len(script):
+        yield words
 
 
-def _tokens(script: str) -> shlex.shlex:
-    """First rewrites what shlex does not know: here-documents, NAME="$(...)" and continued lines."""
-    script = _DOCUMENT_OR_TEXT.sub(
-        lambda found: shlex.quote((found["body"] or "").strip()) if found["cat"] else found["rest"], script
-    )
-    script = _QUOTED_CAPTURE.sub(r"=\1", script[:_LONGEST]).replace("\\\n", "")
-    lexer = shlex.shlex(_Script(f"{script}\n"), posix=True, punctuation_chars=_OPERATORS)
-    lexer.whitespace, lexer.whitespace_split = " \t\r", True
-    return lexer
+def _word_at(script: str, at: int, end: int) -> tuple[str | None, int]:
+    """The word, and where it ends. None if a quote in it stays open."""
+    pieces = []
+    while piece := _PIECE_OF_A_WORD.match(script, at, end):
+        if piece["document"] is not None and not piece[0].endswith(')"'):
+            return None, at
+        pieces.append(_unquoted(piece))
+        at = piece.end()
+    return None if script.startswith(("'", '"', "\\"), at) else "".join(pieces), at
+
+
+def _unquoted(piece: re.Match[str]) -> str:
+    match piece.lastgroup:
+        case None:
+            return ""
+        case "document":
+            return piece["document"].rstrip("\n")
+        case "dollar":
+            return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), piece["dollar"])
+        case "double":
+            return re.sub(r'\\(?:([$`"\\])|\n)', r"\1", piece["double"])
+        case kind:
+            return piece[kind]
+
+
+def _after_documents(script: str, at: int, marks: list[str]) -> int:
+    """One that is never closed runs to the end of the script, as in a shell."""
+    for mark in marks:
+        if not (closing := re.compile(rf"\n\t*+{re.escape(mark)}\r?$", re.MULTILINE).search(script, at - 1)):
+            return len(script)
+        at = closing.end() + 1
+    return at

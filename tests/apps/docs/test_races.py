@@ -7,9 +7,10 @@ from unittest import mock
 import pytest
 
 from tests.cli.running import data, tmv
-from tomville.apps.docs import disk, lines
+from tomville.apps.docs import disk, history, lines
 from tomville.apps.docs.differences import applied, hunks
 from tomville.apps.docs.merging import merge
+from tomville.base.errors import Problem
 
 # Runs a command line, and is killed just before or just after it replaces the doc.
 KILLED = """
@@ -68,6 +69,14 @@ def test_a_kill_in_mid_write_leaves_the_old_file_or_the_new_and_a_log_to_match(s
     assert list(Path("notes").iterdir()) == [Path(plan.path)]
 
 
+def test_an_edit_that_reached_the_file_succeeds_although_the_disk_then_fills(plan):
+    base, text = plan.version(), plan.text
+    with mock.patch.object(history, "record", side_effect=Problem("store_unwritable", "The disk is full.")):
+        data("doc", "edit", plan.path, "--base", base, "--as", "ann", stdin=text.replace("two", "ours"))
+    assert "ours" in data("doc", "read", plan.path)["text"]
+    assert plan.log() == [("test", "seen"), ("ann", "edit")]
+
+
 def test_an_editors_save_in_the_middle_of_a_write_is_merged(plan):
     base, text, replace = plan.version(), plan.text, disk.replace
 
@@ -124,6 +133,32 @@ def test_sections_from_one_template_are_not_confused():
         for places in ([40], ticked, [40, *ticked])
     )
     assert merge(base, ours, theirs) == (both, [], 0)
+
+
+def test_a_clean_merge_has_every_line_that_either_side_added_and_markers_hold_both_sides():
+    dice = random.Random(1)
+
+    def edited(base, side):
+        new = list(base)
+        for number in range(dice.randint(0, 3)):
+            at = dice.randint(0, len(new))
+            new[at : at + dice.randint(0, 2)] = dice.sample(
+                [f"{side} {number}", "", "# Same"], dice.randint(0, 2)
+            )
+        return new
+
+    for _ in range(2000):
+        base = [dice.choice(["", "# Same", "same", f"old {at}"]) for at in range(dice.randint(0, 10))]
+        ours, theirs = edited(base, "ours"), edited(base, "theirs")
+        merged = merge(base, ours, theirs)
+        for side, text in (("ours", ours), ("theirs", theirs)):
+            own = [line for line in text if line.startswith(side)]
+            assert [line for line in merged.lines if line.startswith(side)] == own
+        for line in (line for line in base if line.startswith("old")):
+            is_kept = line in ours and line in theirs
+            assert (line in merged.lines) == is_kept or (merged.clashes and not is_kept)
+        assert merge(base, theirs, ours).conflicts == merged.conflicts
+        assert merge(base, base, theirs) == (theirs, [], 0)
 
 
 def test_any_text_is_rewritten_to_say_exactly_the_new_lines():

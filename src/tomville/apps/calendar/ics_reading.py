@@ -1,7 +1,6 @@
 """Reads events from an .ics file. What Tomville cannot represent is reported, and never silently changed."""
 
 import hashlib
-import re
 import warnings
 from collections import Counter, defaultdict
 from typing import NamedTuple
@@ -65,7 +64,8 @@ def read(name: str, content: bytes, zone_name: str) -> Contents:
 def _calendars(name: str, content: bytes) -> list[Component]:
     try:
         # Lines are folded by bytes, which may split a character.
-        text = re.sub(rb"\n[ \t]", b"", b"\n".join(content.splitlines())).decode("utf-8-sig")
+        unfolded = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n").replace(b"\n\t", b"\n ")
+        text = unfolded.replace(b"\n ", b"").decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Problem("bad_file", f"{name} is not UTF-8 text. Save or export it again as UTF-8.") from None
     if not (text := "\n".join(filter(None, map(str.rstrip, text.split("\n")))).strip()):
