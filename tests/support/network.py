@@ -15,6 +15,9 @@ import subprocess
 import sys
 from collections.abc import Mapping
 
+# With mounts, a network and processes of its own, a program fills no real disk and kills nobody else.
+UNSHARE_ALL = ["unshare", "--map-root-user", "--mount", "--net", "--pid", "--kill-child", "--mount-proc"]
+
 _SIOCSIFFLAGS = 0x8914
 _IFF_UP = 0x1
 

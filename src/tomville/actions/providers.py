@@ -33,6 +33,12 @@ class Finding(NamedTuple):
     fix: str = ""
 
 
+def log(text: str) -> None:
+    """To the keeper's log. A full disk must not end the thread that has something to say."""
+    with suppress(OSError):
+        print(clock.stamp(), text, flush=True)
+
+
 @contextmanager
 def reporting_trouble(ctx: Context, work: str) -> Iterator[None]:
     """For work in the keeper: a failure stops nothing else, and shows in `status` until a round succeeds."""
@@ -47,7 +53,7 @@ def reporting_trouble(ctx: Context, work: str) -> Iterator[None]:
         trouble = f"The keeper's job `{work}` failed ({type(error).__name__}). `tmv doctor` names its log."
         if trouble not in _logged:
             _logged.add(trouble)
-            print(clock.stamp(), traceback.format_exc(), flush=True)
+            log(traceback.format_exc())
     # The trouble may be the store itself.
     with suppress(Problem, OSError):
         troubles.report(ctx.store, work, trouble)

@@ -8,6 +8,11 @@ def now() -> float:
     return time.time()
 
 
+def since(moment: float) -> float:
+    """For a wait. A moment ahead means that the clock was set back, and nobody waits for it to catch up."""
+    return abs(now() - moment)
+
+
 def stamp(seconds: float | None = None) -> str:
     """UTC in ISO 8601, to the second."""
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(now() if seconds is None else seconds))

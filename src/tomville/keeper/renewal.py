@@ -6,7 +6,8 @@ import time
 from contextlib import suppress
 from typing import BinaryIO, NoReturn
 
-from tomville.base import background, clock, code, locks
+from tomville.actions.providers import log
+from tomville.base import background, code, locks
 from tomville.base.files import write_record
 from tomville.base.paths import Ville
 from tomville.runtimes import by_hand, launch
@@ -42,13 +43,13 @@ class Renewal:
         fault = code.fault()
         self.is_due = not fault
         if fault and not self._failures:
-            print(clock.stamp(), f"Tomville has changed on disk, and does not run: {fault}", flush=True)
+            log(f"Tomville has changed on disk, and does not run: {fault}")
         self._look_at, self._failures = now + _RETRY_SECONDS, self._failures + 1
         return self.is_due or (self._failures > 2 and not code.PACKAGE.exists())
 
     def start_over(self, lock: BinaryIO) -> NoReturn:
         """In this very process and with its lock, so that the ville is never without a keeper."""
-        print(clock.stamp(), "Tomville was updated, so the keeper starts over.", flush=True)
+        log("Tomville was updated, so the keeper starts over.")
         os.set_inheritable(lock.fileno(), True)
         argv = [*background.keeper_argv(self._ville), str(lock.fileno())]
         os.execv(argv[0], argv)

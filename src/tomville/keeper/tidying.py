@@ -19,5 +19,5 @@ def tidy(ville: Ville) -> None:
     for pattern in _DRAFTS:
         with suppress(OSError):
             for draft in ville.private.glob(pattern):
-                if abs(clock.now() - draft.lstat().st_mtime) > _ABANDONED_SECONDS:
+                if clock.since(draft.lstat().st_mtime) > _ABANDONED_SECONDS:
                     draft.unlink()

@@ -55,7 +55,7 @@ class Herald:
     def _is_due(self, ctx: Context, request: Request) -> bool:
         # With no dialog at the terminal, nobody is about to answer it there.
         is_hidden = request["held"] and request["withheld"]
-        return bool(is_hidden) or self._has_waited(ctx, clock.now() - request["opened"])
+        return bool(is_hidden) or self._has_waited(ctx, clock.since(request["opened"]))
 
     def _has_waited(self, ctx: Context, seconds: float, at_least: float = 0) -> bool:
         left: float = max(ctx.settings["grace_seconds"], at_least) - seconds

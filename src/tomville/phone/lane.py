@@ -7,10 +7,9 @@ from contextlib import closing, suppress
 
 from tomville.actions.context import Context
 from tomville.actions.dialogue import Dialogue
-from tomville.actions.providers import reporting_trouble
+from tomville.actions.providers import log, reporting_trouble
 from tomville.apps.telegram import health
 from tomville.apps.telegram.api import Failed
-from tomville.base import clock
 from tomville.base.errors import Problem
 
 _MOST_BACK_OFF_SECONDS = 30
@@ -53,7 +52,7 @@ class Lane(threading.Thread):
                         if not self._end.is_set():
                             raise
                 if (spent := time.monotonic() - began) > _SLOW_SECONDS:
-                    print(clock.stamp(), f"A round of {self.name} took {spent:.0f} seconds.", flush=True)
+                    log(f"A round of {self.name} took {spent:.0f} seconds.")
                 failures = 0 if rest is not None else min(failures + 1, 10)
                 if rest is None:
                     # No bell cuts this short: Telegram punishes those who come back early.

@@ -84,7 +84,7 @@ class Sender:
                     # Should the store reopen it, what was never sent must not count as shown.
                     card["is_whole"] = card["is_whole"] and sent == card["sheets"]
                     card.update(ended=clock.now(), sheets=sent)
-            elif clock.now() - card["ended"] > _WATCHED_SECONDS and not any(self._edits(ctx, card, request)):
+            elif clock.since(card["ended"]) > _WATCHED_SECONDS and not any(self._edits(ctx, card, request)):
                 self._forget(card)
         return requests
 

@@ -128,7 +128,8 @@ class Store:
 
     def _explained(self, error: sqlite3.Error) -> Problem:
         reason = getattr(error, "sqlite_errorname", "")
-        if reason.startswith(("SQLITE_IOERR_SHM", "SQLITE_PROTOCOL")):
+        # Shared memory that cannot grow is a full disk's doing.
+        if reason.startswith(("SQLITE_IOERR_SHM", "SQLITE_PROTOCOL")) and reason != "SQLITE_IOERR_SHMSIZE":
             code, fix = "store_no_wal", NO_WAL
         elif reason.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
             code, fix = "store_busy", "Another program is holding it. Close that program, then try again."

@@ -2,12 +2,17 @@
 
 import json
 import time
+from contextlib import closing
 from unittest import mock
 
 import pytest
 
 from tests.cli.running import TEAM, data, refusal, tmv, write_settings, write_ville
+from tomville.actions.context import Context
+from tomville.apps.board import checking
+from tomville.apps.tasks import mirroring
 from tomville.base import clock
+from tomville.base.paths import find_ville
 
 pytestmark = pytest.mark.usefixtures("no_keeper")
 
@@ -214,6 +219,16 @@ def test_rate_limits_are_waited_out(github):
     github.requests.clear()
     with later(github.ahead):
         assert (check()["queued"], github.requests) == (1, [("GET", "/issues", 200)])
+
+
+def test_a_clock_that_is_set_back_neither_prolongs_a_rate_limit_nor_has_github_asked_without_end(github):
+    with closing(Context(find_ville("."))) as ctx:
+        with later(86400):
+            mirroring.ask_for_check(ctx)
+            github.fail_once("GET", 429, headers={"Retry-After": "40"})
+            assert "rate limit" in check()["errors"][0]
+        assert check()["errors"] == []
+        assert not checking.is_due(ctx)
 
 
 def test_what_github_refuses_is_reported_and_holds_up_nothing_else(github):

@@ -55,7 +55,7 @@ def _is_here(agent: Row, seat: Seat) -> bool:
         return seat.is_alive()
     if seat.pane and seat.pane.host == "herdr" and agent["presence"] == "running":
         return seats.is_in_sight(seat)
-    return bool(clock.now() - agent["reported"] < (_SILENCE_SECONDS if agent["heard"] else _LAUNCH_SECONDS))
+    return bool(clock.since(agent["reported"]) < (_SILENCE_SECONDS if agent["heard"] else _LAUNCH_SECONDS))
 
 
 def _has_crashed(agent: Row, seat: Seat) -> bool:

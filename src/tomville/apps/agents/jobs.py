@@ -68,7 +68,7 @@ class Watch:
 
     def _is_due(self, agent: Row, seat: Seat) -> bool:
         looked_at = self._memories[agent["session"]].looked_at
-        age = abs(clock.now() - looked_at)
+        age = clock.since(looked_at)
         if not _is_at_rest(agent, seat) or age >= _SILENT_LOOK_SECONDS:
             return True
         return age >= _IDLE_LOOK_SECONDS and (
@@ -87,7 +87,7 @@ class Watch:
         sighting = Sighting(reading, time.monotonic() - memory.changed_at, memory.saw_dialog)
         if agent["presence"] == "starting" and reading.state != "dialog" and not screens.can_read(seat.kind):
             _admit(ctx, agent, seat)
-        verdict = corrected(agent, sighting, abs(clock.now() - agent["reported"]))
+        verdict = corrected(agent, sighting, clock.since(agent["reported"]))
         if not verdict:
             return
         status, detail = verdict

@@ -55,10 +55,11 @@ def is_due(ctx: Context) -> bool:
 
 
 def seconds_until_due(ctx: Context) -> float:
-    mirror = mirroring.current(ctx)
-    if not mirror or mirroring.last_asked(ctx.store) > mirror["checked"] or mirror["checked"] > clock.now():
+    mirror, asked, now = mirroring.current(ctx), mirroring.last_asked(ctx.store), clock.now()
+    # Either may lie ahead, once the clock has been set back. No check could answer such an asking.
+    if not mirror or mirror["checked"] < asked <= now or mirror["checked"] > now:
         return 0
-    return float(mirror["checked"] + source.setting(ctx, "board.check_seconds") - clock.now())
+    return float(mirror["checked"] + source.setting(ctx, "board.check_seconds") - now)
 
 
 def check(ctx: Context, *, sends: bool = True) -> None:

@@ -29,7 +29,7 @@ def send_queued(links: Links, github: GitHub) -> None:
     """Call it after `fetch_issues`, which finds the issues whose making was never heard back from."""
     for number in queued(links.store, links.mirror, _TASKS_A_ROUND):
         task, link = board.numbered(links.store, number), links.find("task", number)
-        if link and not link["key"] and abs(clock.now() - link["attempted"]) < TIMEOUT_SECONDS:
+        if link and not link["key"] and clock.since(link["attempted"]) < TIMEOUT_SECONDS:
             # The last attempt may yet turn up.
             continue
         try:

@@ -10,7 +10,7 @@ from tomville.actions.declare import action
 from tomville.apps.board import checking, links, pulls
 from tomville.apps.board.news import Change, change_in
 from tomville.apps.tasks import file_mirror, mirroring, source
-from tomville.base import locks
+from tomville.base import clock, locks
 from tomville.base.background import keeper_runs
 from tomville.base.errors import Problem
 from tomville.store import journal
@@ -85,6 +85,8 @@ class _Watcher:
             other.look(ctx)
         mirroring.catch_up(ctx)
         on_github = source.kind(ctx) == source.GITHUB
+        if self._asked > clock.now():
+            self.begin()
         if on_github and checking.is_due(ctx) and not keeper_runs(ctx.ville):
             checking.check(ctx, sends=False)
         mirror = mirroring.current(ctx)

@@ -95,7 +95,7 @@ def _stamp_of(doc: Place) -> str:
 
 def _is_young(doc: Place) -> bool:
     with suppress(OSError):
-        return abs(clock.now() - doc.file.stat().st_mtime) < _SETTLE_SECONDS
+        return clock.since(doc.file.stat().st_mtime) < _SETTLE_SECONDS
     return False
 
 

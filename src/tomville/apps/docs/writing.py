@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any, NamedTuple
 
 from tomville.actions.context import Context
@@ -105,5 +105,9 @@ def _commit(ctx: Context, doc: Place, old: str | None, new: str, change: Change)
             history.mark(ctx, doc, pending=json.dumps(change))
         if not ctx.dry_run and not disk.replace(doc, old, new):
             return False
-    history.record(ctx, doc, change)
+        # It is done, so a full disk must not make it look undone. The next command logs what is pending.
+        with suppress(Problem):
+            history.record(ctx, doc, change)
+    else:
+        history.record(ctx, doc, change)
     return True

@@ -60,7 +60,7 @@ class Guesser:
         if not target or not seat or not seat.pane or seat.pane.host != "herdr":
             return False
         # An agent's own background work starts a turn when it ends.
-        if target["shells"] or target["subagents"] or clock.now() - at > _FRESH_SECONDS:
+        if target["shells"] or target["subagents"] or clock.since(at) > _FRESH_SECONDS:
             return False
         if not any(
             agent["status"] == "working" or self._worked_until.get(other, 0) >= at - _SENDER_SECONDS

@@ -38,7 +38,7 @@ def needing_owner(ctx: Context, agents: list[Agent]) -> list[dict[str, Any]]:
         )
         for message in (mailbox.as_message(ctx, row) for row in rows):
             since = max(message["time"], agent["since"])
-            if clock.now() - clock.seconds_of(since) >= STUCK_SECONDS:
+            if clock.since(clock.seconds_of(since)) >= STUCK_SECONDS:
                 why = (
                     message["reason"] or "it was handed over but never confirmed; `tmv inbox` there shows it"
                 )

@@ -4,7 +4,7 @@ import json
 import os
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple
 
 from tomville.actions.context import Context
@@ -12,6 +12,7 @@ from tomville.apps.agents import presence
 from tomville.apps.requests import ladder, ledger, vault
 from tomville.apps.requests.ledger import Request
 from tomville.base import clock, limits
+from tomville.base.errors import Problem
 from tomville.base.text import clean, one_line
 from tomville.runtimes import asking, tool_input
 from tomville.runtimes.asking import Asked
@@ -142,7 +143,9 @@ def _obey(ctx: Context, request: Request, asked: Asked, state: str, note: str) -
 
 
 def _leave(ctx: Context, request: Request, verdict: Verdict) -> Verdict:
-    release_agent(ctx, request["agent"], goes_on=verdict.reply is not None)
+    # The owner has been told that it is decided, so a full disk must not keep that from the agent.
+    with suppress(Problem):
+        release_agent(ctx, request["agent"], goes_on=verdict.reply is not None)
     return verdict
 
 

@@ -18,7 +18,7 @@ def _step(ctx: Context) -> float:
     requests = terminal.review(ctx)
     mailbox.write_copy(ctx)
     vault.discard_stale(ctx.ville, {request["id"] for request in requests}, _STALE_SECONDS)
-    ages = [clock.now() - request["opened"] for request in requests if ledger.has_dialog(request)]
+    ages = [clock.since(request["opened"]) for request in requests if ledger.has_dialog(request)]
     if not ages:
         return _REST_SECONDS
     return _EAGER_POLL_SECONDS if min(ages) < _EAGER_SECONDS else float(ctx.settings["poll_seconds"])

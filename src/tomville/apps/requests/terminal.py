@@ -56,7 +56,7 @@ def _review_agent(ctx: Context, agent: Row, requests: list[Request], screen: str
         is_gone = was_seen and (has_no_dialog or (shown is not None and shown is not request))
         # It was answered before anyone looked. A held one stays, since its hook can still be answered.
         was_missed = (
-            has_no_dialog and not request["held"] and clock.now() - request["opened"] > _APPEARS_SECONDS
+            has_no_dialog and not request["held"] and clock.since(request["opened"]) > _APPEARS_SECONDS
         )
         if is_gone or was_missed:
             ledger.settle(ctx, request, "answered_in_terminal")
@@ -65,7 +65,7 @@ def _review_agent(ctx: Context, agent: Row, requests: list[Request], screen: str
 
 
 def _bury(ctx: Context, request: Request, was_seen: bool) -> None:
-    if was_seen and clock.now() - vault.first_noticed(ctx.ville, request["id"], "orphaned") < _LEAVES_SECONDS:
+    if was_seen and clock.since(vault.first_noticed(ctx.ville, request["id"], "orphaned")) < _LEAVES_SECONDS:
         return
     if ledger.settle(ctx, request, "cancelled", "its hook has ended"):
         holding.release_agent(ctx, request["agent"], goes_on=False)

@@ -86,7 +86,7 @@ def discard_stale(ville: Ville, pending: set[str], older_than: float) -> None:
     for file in (ville.private / "requests").glob("*.json"):
         request_id = file.name.partition(".")[0]
         with suppress(FileNotFoundError):
-            is_old = clock.now() - file.stat().st_mtime > older_than
+            is_old = clock.since(file.stat().st_mtime) > older_than
             if is_old and request_id not in pending and not is_awaited(ville, request_id):
                 discard(ville, request_id)
 

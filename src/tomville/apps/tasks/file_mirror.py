@@ -93,7 +93,7 @@ def _write(reading: Reading, path: Path, content: bytes | None, is_suspect: bool
 
 def _is_fresh(path: Path) -> bool:
     """Some editors take the file away while they save it."""
-    return not path.exists() or clock.now() - path.stat().st_mtime < _SETTLING_SECONDS
+    return not path.exists() or clock.since(path.stat().st_mtime) < _SETTLING_SECONDS
 
 
 def _last_version(store: Store, mirror: str) -> str:

@@ -115,7 +115,7 @@ def _hear_from_github(ctx: Context, ids: tuple[str, ...]) -> None:
     if not _may_wait(ctx):
         return
     mirror, has_keeper = current(ctx), _keeper_runs(ctx)
-    is_stale = not mirror or clock.now() - mirror["checked"] > source.setting(ctx, "board.check_seconds")
+    is_stale = not mirror or clock.since(mirror["checked"]) > source.setting(ctx, "board.check_seconds")
     is_lacking = not all(board.look_up(ctx.store, each) for each in ids)
     if (has_keeper or ctx.by_owner) and (is_lacking or not mirror or (is_stale and not has_keeper)):
         asked = ask_for_check(ctx)

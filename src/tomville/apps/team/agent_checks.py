@@ -63,7 +63,7 @@ def _state(ctx: Context, agent: Agent) -> tuple[str, str]:
 def _failed_start(ctx: Context, agent: Agent) -> Diagnosis | None:
     is_overdue = (
         agent["presence"] == "starting"
-        and clock.now() - clock.seconds_of(agent["since"]) > ctx.settings["start_timeout"]
+        and clock.since(clock.seconds_of(agent["since"])) > ctx.settings["start_timeout"]
     )
     seat = seats.load(ctx.ville, agent["name"])
     if seat and seat.owned and not seat.was_ready and (is_overdue or not presence.of(ctx, seat.name)):

@@ -26,7 +26,7 @@ class PickUp:
         self._awaiting_review = {
             name for name in finished if board.card_in_hand(ctx.store, name, ("review",))
         }
-        ages = {name: abs(clock.now() - agent["reported"]) for name, agent in finished.items()}
+        ages = {name: clock.since(agent["reported"]) for name, agent in finished.items()}
         panes = {
             name: seat.pane
             for name in self._awaiting_review

@@ -119,7 +119,8 @@ class GitHub:
         return str(self.get_again("").data["full_name"])
 
     def _request(self, method: str, path: str, etag: str, body: dict[str, Any] | None) -> Reply:
-        if clock.now() < self.not_before:
+        # A longer wait was reckoned by a clock that has been set back since.
+        if 0 < self.not_before - clock.now() <= _LONGEST_WAIT_SECONDS:
             raise self._limited()
         reply = self.exchange(method, f"repos/{self.repo}{path}", etag, body)
         if reply.status == 307 and method != "GET":
