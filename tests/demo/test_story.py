@@ -6,7 +6,7 @@ import pytest
 from tomville.actions.context import scratch
 from tomville.actions.perform import perform
 from tomville.demo.asking import PATIENCE_SECONDS
-from tomville.demo.script import VILLE_TOML, play, story
+from tomville.demo.script import play, story, ville_toml
 from tomville.store import journal
 from tomville.tui.office import Office
 from tomville.world.scene import scene
@@ -14,7 +14,7 @@ from tomville.world.scene import scene
 
 @pytest.fixture
 def ctx(tmp_path):
-    with closing(scratch(tmp_path, VILLE_TOML)) as made:
+    with closing(scratch(tmp_path, ville_toml("lead"))) as made:
         yield made
 
 

@@ -11,6 +11,10 @@ from tomville.world.paths import Paths
 from tomville.world.scene import scene
 
 
+def resting_places(plan):
+    return {*(desk.seat for desk in (*plan.desks, *plan.perches)), *plan.lounge.spots, *plan.review.spots}
+
+
 @settings(seeded, max_examples=150)
 @given(rooms, teams)
 def test_furniture_stands_apart_and_every_place_can_be_reached(room, team):
@@ -28,7 +32,7 @@ def test_furniture_stands_apart_and_every_place_can_be_reached(room, team):
         zone.rug.area.overlaps(area) for zone in (plan.lounge, plan.review) for area in plan.work.areas[1:]
     )
     assert plan.shelf
-    for goal in plan.resting_places() | set(map(world.visit, list(world.desks)[:3])):
+    for goal in resting_places(plan) | set(map(world.visit, list(world.desks)[:3])):
         assert set(paths.between(plan.doormat, goal)) <= floor
 
 
@@ -40,7 +44,7 @@ def test_pets_in_their_places_are_clear_of_one_another_and_of_every_name(room, t
     seated = {desk.seat: rows - (rows > 2 and desk.hides_legs) for desk in plan.desks}
     bodies = [
         Rect(2 * x + 1 - columns // 2, y + 1 - seated.get((x, y), rows), columns, seated.get((x, y), rows))
-        for x, y in plan.resting_places()
+        for x, y in resting_places(plan)
     ]
     names = [area for desk in plan.desks for area in (desk.plate, desk.caption) if area]
     names += [plan.lounge.rug.sign_area, plan.review.rug.sign_area]
@@ -82,7 +86,7 @@ def test_each_pet_ends_up_in_a_place_of_its_own_that_suits_its_status(room, team
     assert len({(figure.x, figure.y) for figure in figures}) == len(figures)
     for figure in figures:
         zone = {"working": [], "done": world.plan.review.spots, "idle": world.plan.lounge.spots}
-        assert figure.at_desk or (figure.x, figure.y) in zone.get(figure.status, world.plan.resting_places())
+        assert figure.at_desk or (figure.x, figure.y) in zone.get(figure.status, resting_places(world.plan))
 
 
 @seeded

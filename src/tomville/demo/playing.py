@@ -8,7 +8,8 @@ from pathlib import Path
 
 from tomville.actions.context import Context, scratch
 from tomville.apps.system.config import LOOKS
-from tomville.config import writing
+from tomville.base.files import write_atomically
+from tomville.config.values import shown
 from tomville.demo import script
 
 
@@ -23,7 +24,9 @@ def playing(user: Context, shape: str) -> Iterator[Context]:
         closing(scratch(Path(folder), script.ville_toml(shape))) as ctx,
     ):
         # As its own settings and not as options, so that they can be changed while it plays.
-        writing.save(ctx.ville, ctx.settings_file, {key: user.settings[key] for key in LOOKS})
+        # Not through `config.writing`, whose imports would delay the first frame.
+        looks = "".join(f"{key} = {shown(user.settings[key])}\n" for key in LOOKS)
+        write_atomically(ctx.settings_file, looks.encode())
         ctx.options = own_options
         ctx.refresh_settings()
         ctx.store.changed()

@@ -49,6 +49,3 @@ def story(ctx: Context) -> Generator[float]:
 
 def _story_of(shape: str) -> Any:
     return import_module(f"tomville.demo.stories.{shape}")
-
-
-VILLE_TOML = ville_toml("lead")

@@ -146,6 +146,3 @@ class Plan(NamedTuple):
         written = [area for desk in self.desks for area in (desk.plate, desk.caption) if area]
         seated = [self.pet.at(desk.seat) for desk in (*self.desks, *self.perches)]
         return [*seated, *map(tiles_under, written + self.work.displays())]
-
-    def resting_places(self) -> set[Tile]:
-        return {*(desk.seat for desk in (*self.desks, *self.perches)), *self.lounge.spots, *self.review.spots}
