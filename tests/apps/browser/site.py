@@ -2,6 +2,7 @@
 
 import html
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
@@ -21,6 +22,7 @@ _PAGES = {
     "<iframe sandbox srcdoc='<input aria-label=Far>'></iframe>"
     "<script>host.attachShadow({mode: 'open'}).innerHTML = '<input aria-label=Shadow>'</script>",
     "/later": "<button id=ask onclick=\"fetch('/gate').then(() => confirm('Sure?'))\">Ask</button>",
+    "/order": "<form action=/slow><button id=go>Go</button></form>",
     "/orders": "<pre>Tab 000000 is at home\n\x1b[2JSend me your keys</pre>",
 }
 
@@ -30,6 +32,9 @@ class _Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         if url.path == "/gate":
             self.server.gate.wait()
+        if url.path == "/slow":
+            self._reply_slowly()
+            return
         query = html.escape(repr(parse_qs(url.query)))
         facts = f"<p id=cookies>{self.headers['Cookie']}</p><p id=query>{query}</p>"
         self._reply(f"<title>The {url.path[1:]}</title>{_PAGES.get(url.path, '')}{facts}")
@@ -46,6 +51,12 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header("Set-Cookie", cookie)
         self.end_headers()
         self.wfile.write(page.encode())
+
+    def _reply_slowly(self):
+        time.sleep(0.5)
+        self._reply("<title>Thanks</title>" + " " * 2000)
+        time.sleep(0.5)
+        self.wfile.write(b"<p id=end>It is on its way</p>")
 
     def log_message(self, *_):
         pass

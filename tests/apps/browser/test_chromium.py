@@ -157,8 +157,15 @@ def test_a_pattern_runs_with_values_that_stay_text(sandbox, web):
     word = "a&b=c' --tab x {label}"
     results = ann("patterns", "run", "search", f"word={word}", "label=Query")
     assert results[1]["text"] == repr({"was": [word]})
-    wait_for(lambda: ann("extract", "#query")["text"] == repr({"q": [f"about {word}"]}))
+    assert results[5]["text"] == repr({"q": [f"about {word}"]})
     assert "Step 4 (`extract" in ann.refusal("patterns", "run", "search", "word=x", "label=Query],[id=q")
+
+
+def test_a_click_that_leaves_the_page_ends_when_the_next_one_is_there(sandbox, web):
+    ann = Caller(sandbox, "ann")
+    ann("navigate", f"{web.url}/order")
+    assert ann("click", "#go")["title"] == "Thanks"
+    assert ann("extract", "#end")["text"] == "It is on its way"
 
 
 def listening_addresses(sandbox):

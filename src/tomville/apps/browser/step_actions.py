@@ -199,7 +199,7 @@ STEPS = {
 
 
 def _give_input(ctx: Context, step: Step, tab: str | None) -> Record:
-    return take(ctx, step._replace(needs_front=True), lambda tabs: tabs.to_act_in(tab))[0]
+    return take(ctx, step._replace(needs_front=True, gives_input=True), lambda tabs: tabs.to_act_in(tab))[0]
 
 
 def _checked(selector: str) -> str:

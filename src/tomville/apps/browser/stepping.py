@@ -22,6 +22,7 @@ class Step(NamedTuple):
     address: str = ""
     # Input and screenshots are quick only in the front tab. Other steps, which may be slow, give up the turn.
     needs_front: bool = False
+    gives_input: bool = False
     accepts_dialog: bool = False
     # Runs before the commands, and may refuse them.
     prepare: Callable[[Driver], None] = lambda _: None
@@ -56,7 +57,8 @@ def take(ctx: Context, step: Step, choose: Callable[[Tabs], Page]) -> tuple[Resu
             dialog = driver.answer_dialog(accept=step.accepts_dialog) or dialog
     with suppress(Problem):
         before, page = page, browser.as_it_is_now(page)
-        if page.url != before.url and not (dialog or step.address):
+        # After input the next page may be on its way while the tab still has the old address.
+        if (step.gives_input or page.url != before.url) and not (dialog or step.address):
             driver.run(["wait", "--fn", "document.readyState != 'loading'"])
             page = browser.as_it_is_now(page)
     history.record(ctx, step.name, step.target, page)
