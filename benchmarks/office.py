@@ -21,7 +21,7 @@ from tomville.art.sprites import STYLES
 
 Key = TypeVar("Key", bound=Hashable)
 
-LAUNCHES = 9
+LAUNCHES = 31
 WINDOW_SECONDS = 60
 # Both put a pet to sleep after a minute, and it has to walk to its bed.
 FALLING_ASLEEP_SECONDS = 80
