@@ -91,7 +91,7 @@ def test_steps_in_a_page_and_the_keeping_of_tabs(sandbox, ville, web):
     ann("type", "pixel", "--into", ref)
     ann("type", " pets")
     assert ann("press", "Enter")["url"].startswith(f"{web.url}/form")
-    wait_for(lambda: ann("extract", "#query")["text"] == "{'q': ['pixel pets']}")
+    assert ann("extract", "#query")["text"] == "{'q': ['pixel pets']}"
     ann("select", "#size", "Large")
     assert ann("click", "#ask")["dialog"] == {"text": "Sure?", "accepted": False}
     ann("click", "#ask", "--accept")
