@@ -11,13 +11,9 @@ from tests.support.system import CHECKOUT
 from tests.support.waiting import wait_for
 
 
-@pytest.fixture
-def user(sandbox):
-    return User(sandbox)
-
-
 @pytest.mark.timeout(SECONDS)
-def test_the_guide_from_its_first_line_to_its_last(user, sandbox, real_agents):
+def test_the_guide_from_its_first_line_to_its_last(sandbox, real_agents):
+    user = User(sandbox)
     blocks = re.findall(r"```sh\n(.*?)\n```", (CHECKOUT / "docs/guide.md").read_text("utf-8"), re.DOTALL)
     install, make_team, start, hand_out, climb, serve, stop = blocks
 
