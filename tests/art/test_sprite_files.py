@@ -69,11 +69,8 @@ def test_four_quarters_share_a_cell():
 
 
 def test_brackets_and_hashes_can_be_drawn_with():
-    assert [run.text for run in parse_sprite("[oooo]\n#oo#\n# ##").frame("standing")] == [
-        "[oooo]",
-        "#oo#",
-        "# ##",
-    ]
+    rows = ["[oooo]", "#oo#", "# ##", "# o o #", "# ^ ^ #"]
+    assert [run.text for run in parse_sprite("\n".join(rows)).frame("standing")] == rows
 
 
 @pytest.mark.parametrize("text", [OWL, BEE])
@@ -86,6 +83,7 @@ def test_brackets_and_hashes_can_be_drawn_with():
         lambda text: "".join("    " + line for line in text.splitlines(keepends=True)),
         lambda text: text.replace('"', "").replace("[palette]", "[Palette]").replace("ffcc", "FFCC"),
         lambda text: "# Drawn by me; see [palette] below\n" + text.rstrip(),
+        lambda text: "# A pet\n# 2 frames\n# (c) Somebody\n# --- walk ---\n" + text,
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, saved):

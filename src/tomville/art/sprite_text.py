@@ -18,8 +18,8 @@ _MOST_MISTAKES = 100
 _ACROSS = {"pixels": 1, "quarters": 2}
 _HEADINGS = (*POSES, *_ACROSS, "palette")
 _HEADING = re.compile(r"\[ *([A-Za-z]{4,12}) *\](?:\s+#.*)?")
-# `#` is also something to draw with, so a comment is one that a word follows.
-_COMMENT = re.compile(r"\s*#+ +\w\w|\s*#[^\W\d_]{4}")
+# `#` is also something to draw with, so a comment is one that a word follows, if only after an "A" or "(c)".
+_COMMENT = re.compile(r"\s*#+ +(?:\w\w|[^\s#]{1,3} \w[a-z]{2})|\s*#[^\W\d_]{4}")
 _ENTRY = re.compile(r"""(["']?)(\S)\1\s*=\s*["'“”]?(#?\w+)["'“”]?\s*(?:#.*)?""")
 
 
