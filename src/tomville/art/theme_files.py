@@ -21,6 +21,8 @@ def read_theme(path: Path, bases: Collection[str], parts: Collection[str]) -> di
         raise _wrong(f"it is not valid TOML: {error}") from None
     if "colors" in table and "colours" not in table:
         table["colours"] = table.pop("colors")
+    if isinstance(table.get("base"), str):
+        table["base"] = table["base"].lower()
     for key, value in table.items():
         if key not in _KEYS:
             hint = " It belongs under [colours]." if key in parts else suggestion(key, _KEYS)

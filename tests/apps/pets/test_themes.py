@@ -16,7 +16,7 @@ def write_theme(name, text):
 
 
 def test_a_theme_file_changes_what_it_names_and_takes_the_rest_from_its_base():
-    file = write_theme("rose", '\ufeffbase = "day"\r\n[colors]\r\nwall = "#ffccdd"\r\n')
+    file = write_theme("rose", '\ufeffbase = "Day"\r\n[colors]\r\nwall = "#ffccdd"\r\n')
     rose, day = data("theme", "show", "rose"), data("theme", "show", "day")
     assert (rose["colours"], rose["agents"]) == (day["colours"] | {"wall": "#ffccdd"}, day["agents"])
     data("config", "set", "theme", "rose")
