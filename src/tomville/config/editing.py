@@ -1,6 +1,5 @@
 """Changes the text of a settings file, keeping the comments and order of the person who wrote it."""
 
-import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from tomville.base.errors import Problem
+from tomville.base.toml_text import table_in
 from tomville.config.reading import flattened, parse
 
 
@@ -48,7 +48,7 @@ def without_tables(text: str, tables: tuple[str, ...]) -> str:
 
 
 def _contents(text: str) -> dict[str, Any]:
-    return dict(flattened(tomllib.loads(text)))
+    return dict(flattened(table_in(text)))
 
 
 def _edited(text: str, values: Mapping[str, Any]) -> str:

@@ -55,8 +55,8 @@ def _from_text(kind: type, text: str) -> Any:
     try:
         if kind is not list:
             return float(text)
-        import tomllib
+        from tomville.base.toml_text import table_in
 
-        return tomllib.loads(f"list = {text}")["list"]
-    except (ValueError, RecursionError):
+        return table_in(f"list = {text}")["list"]
+    except ValueError:
         return text

@@ -62,12 +62,12 @@ def load() -> dict[str, Account]:
 
 
 def read_tables() -> dict[str, dict[str, Any]]:
-    import tomllib
+    from tomville.base.toml_text import table_in
 
     text = read_text(accounts_file())
     try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+        document = table_in(text)
+    except ValueError as error:
         # The line itself is not quoted, because it may hold a password.
         where = found[0] if (found := re.search(r"line \d+", str(error))) else "the last line"
         unseen = " The file has a no-break space, as copied from a web page." * ("\xa0" in text)
