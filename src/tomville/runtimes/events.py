@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 # The wake hook's exit code when it has a message. The shell line turns it, and nothing else, into 2.
 WAKE_EXIT = 75
+# Why an agent is blocked, when nothing says what it wants.
+AT_A_DIALOG = "is waiting at a dialog"
 
 # For what is kept of a payload beside its texts: a name, an id, a path or a reason.
 _LONGEST_FIELD = 4096

@@ -13,7 +13,7 @@ from tomville.hosts.choice import hosts_to_search
 from tomville.hosts.herdr import Herdr
 from tomville.hosts.herdr_socket import STATUS_EVENT, Stream, Unreachable
 from tomville.hosts.host import Occupant
-from tomville.runtimes.events import as_conversation
+from tomville.runtimes.events import AT_A_DIALOG, as_conversation
 
 # Also the longest that the keeper waits for this job when it leaves.
 _LISTEN_SECONDS = 2
@@ -149,6 +149,6 @@ class _Follower:
         if status == "working":
             presence.set_status(ctx, name, "working", "herdr", unless_after=agent)
         elif status == "blocked" and agent["status"] != "blocked":
-            presence.set_status(ctx, name, "blocked", "herdr", "is waiting at a dialog", unless_after=agent)
+            presence.set_status(ctx, name, "blocked", "herdr", AT_A_DIALOG, unless_after=agent)
         elif status in ("idle", "done") and agent["status"] == "working":
             presence.set_status(ctx, name, "done", "herdr", unless_after=agent)

@@ -4,7 +4,7 @@ from tomville.actions.context import Context
 from tomville.apps.agents import presence
 from tomville.base.files import read_record, write_record
 from tomville.hosts import seats
-from tomville.runtimes.events import HookEvent, what_is_wanted
+from tomville.runtimes.events import AT_A_DIALOG, HookEvent, what_is_wanted
 from tomville.store.database import Row
 
 _SOURCE = "hook"
@@ -61,7 +61,7 @@ def _observe_turn(ctx: Context, agent: Row, event: HookEvent) -> None:
         case "Interrupt", _:
             presence.set_status(ctx, name, "idle", _SOURCE)
         case "Notification", "agent_needs_input" | "permission_prompt" if agent["status"] == "working":
-            presence.set_status(ctx, name, "blocked", _SOURCE, "is waiting at a dialog")
+            presence.set_status(ctx, name, "blocked", _SOURCE, AT_A_DIALOG)
         case "SessionEnd", _:
             presence.leave(ctx, name, "stopped", _SOURCE)
 

@@ -2,9 +2,10 @@
 
 from tomville.hosts.panes import PaneView
 from tomville.runtimes import screens
+from tomville.runtimes.events import AT_A_DIALOG
 from tomville.runtimes.screens import Reading
 
-_BUSY = {"working": Reading("working"), "blocked": Reading("dialog", detail="is waiting at a dialog")}
+_BUSY = {"working": Reading("working"), "blocked": Reading("dialog", detail=AT_A_DIALOG)}
 
 
 def read(kind: str, view: PaneView) -> Reading:
