@@ -98,6 +98,10 @@ class Context:
                 "or try `tmv --demo`.",
             )
 
+    def require_store(self) -> None:
+        """Opens it now, so that a broken one is reported before anything else is begun."""
+        self.store.value("SELECT 1")
+
     def refresh_settings(self) -> None:
         """Reads the settings again if their files changed. If those are broken, the last good ones stay."""
         files = (self.settings_file, self.ville.settings_file, confirmations_file(self.ville))

@@ -27,7 +27,7 @@ def start(ctx: Context, output: Output, *, demo: bool) -> int:
             return 0
         demo = True
     if not demo:
-        ctx.store.changed()
+        ctx.require_store()
     if output.as_json or ctx.dry_run or not sys.stdout.isatty():
         raise Problem(
             "no_terminal", "The office needs a terminal. `tmv status` prints the same as text or JSON."

@@ -18,7 +18,7 @@ def start(
 ) -> Started | Iterator[Started]:
     """`demo` is the shape of the demo's team. The iterator gives the link, and ends when the server does."""
     if not demo:
-        ctx.store.changed()
+        ctx.require_store()
     if ctx.dry_run:
         return {"url": f"{address.origin}/", "read_only": read_only}
     return _serve(ctx, address, demo, read_only)

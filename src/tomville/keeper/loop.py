@@ -41,7 +41,7 @@ class Keeper:
     def run(self, lock: BinaryIO | None = None) -> None:
         ville = self._ctx.ville
         self._ctx.refresh_settings()
-        self._ctx.store.changed()
+        self._ctx.require_store()
         lock = lock or background.take_keeper_lock(ville)
         while lock:
             with lock:

@@ -33,7 +33,7 @@ def start(ctx: Context) -> State:
 
     It starts by itself when it is needed, and exits once no agent runs and no office is open.
     """
-    ctx.store.changed()  # A store that cannot be opened is reported here, not in the keeper's log.
+    ctx.require_store()
     ctx.start_keeper()
     if not ctx.dry_run and not background.await_keeper(ctx.ville):
         raise Problem("keeper_failed", f"The keeper did not start. See {background.keeper_log(ctx.ville)}.")
