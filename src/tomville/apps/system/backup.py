@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from tomville.actions import registry
 from tomville.actions.context import Context
 from tomville.actions.declare import action
+from tomville.apps.agents import presence
 from tomville.apps.calendar import due
 from tomville.base import background
 from tomville.base.errors import Problem
@@ -38,7 +39,7 @@ def restore(ctx: Context, file: Annotated[str, "What `tmv export` printed; - for
 
     Its queued messages will reach your agents, so import only a backup of your own.
     """
-    if background.has_viewer(ctx.ville) or ctx.store.row("SELECT 1 FROM agents WHERE presence = 'running'"):
+    if background.has_viewer(ctx.ville) or presence.everyone_present(ctx):
         raise Problem("running", "Agents or an office are running here. Stop them first: tmv down --agents")
     with (
         nullcontext(sys.stdin.buffer) if file == "-" else Path(file).expanduser().open("rb") as lines,
