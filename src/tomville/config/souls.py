@@ -48,6 +48,9 @@ class Soul(NamedTuple):
     unknown_keys: tuple[str, ...] = ()
 
 
+_FRONT_MATTER = tuple(field for field in Soul._fields if field not in ("text", "unknown_keys"))
+
+
 def souls_folder(ville: Ville) -> Path:
     return ville.folder / "agents"
 
@@ -81,7 +84,7 @@ def soul_of(path: Path, fields: dict[str, Any], text: str) -> Soul:
     if len(text.encode()) > MOST_BYTES:
         raise _broken(path, f"its text is over the limit of {MOST_BYTES // 1024} KiB", "Move some to a doc")
     words: dict[str, Any] = {}
-    for key in given.keys() & set(Soul._fields[:7]):
+    for key in (each for each in _FRONT_MATTER if each in given and each != "apps"):
         if not isinstance(given[key], str) or len(one_line(given[key])) > FIELD_CHARACTERS:
             raise _broken(path, f"`{key}` must be text of at most {FIELD_CHARACTERS} characters")
         words[key] = one_line(given[key])
@@ -95,7 +98,7 @@ def soul_of(path: Path, fields: dict[str, Any], text: str) -> Soul:
         "sort_order": int(order),
         "reports_to": words.get("reports_to", "").lower().removeprefix("agent:"),
         "apps": _apps_in(path, given["apps"]) if "apps" in given else None,
-        "unknown_keys": tuple(key for key in given if key not in Soul._fields[:8]),
+        "unknown_keys": tuple(key for key in given if key not in _FRONT_MATTER),
     }
     return Soul(**(words | checked), text=text.strip())
 
@@ -103,7 +106,7 @@ def soul_of(path: Path, fields: dict[str, Any], text: str) -> Soul:
 def as_markdown(soul: Soul) -> str:
     import yaml
 
-    fields = {key: value for key, value in list(soul._asdict().items())[:8] if value or value == []}
+    fields = {key: value for key in _FRONT_MATTER if (value := getattr(soul, key)) or value == []}
     front = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, width=1000)
     return f"---\n{front}---\n\n{soul.text}".rstrip() + "\n"
 
@@ -160,7 +163,7 @@ def _fields_in(path: Path, front: str) -> dict[str, Any]:
         if field in fields:
             raise _broken(path, f"line {key.start_mark.line + 1} gives `{field}` a second time")
         # What another tool keeps here may have any form.
-        fields[field] = plain(value, 1) if field in Soul._fields[:8] else "unread"
+        fields[field] = plain(value, 1) if field in _FRONT_MATTER else "unread"
     return fields
 
 

@@ -7,8 +7,8 @@ from tomville.base.errors import Problem
 from tomville.runtimes import claude, codex
 from tomville.runtimes.kinds import PROGRAMS
 from tomville.runtimes.launch import Launch
+from tomville.runtimes.versions import TESTED
 
-_INSTALL = {"claude": "npm install -g @anthropic-ai/claude-code", "codex": "npm install -g @openai/codex"}
 # Where a CLI keeps its sessions, and how its launcher finds Node.
 _LOCATORS = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "PATH")
 
@@ -21,7 +21,7 @@ def program_of(kind: str) -> str:
     program = PROGRAMS.get(kind, kind)
     if path := shutil.which(program):
         return os.path.abspath(path)
-    fix = f" Install it: {_INSTALL[kind]}" if kind in _INSTALL else ""
+    fix = f" Install it: npm install -g {TESTED[kind].package}" if kind in TESTED else ""
     raise Problem("not_installed", f"{program} is not installed, or not on PATH.{fix}")
 
 

@@ -36,13 +36,14 @@ class Installer:
         self._pip("uninstall", [DISTRIBUTION] if self._uv else ["--yes", DISTRIBUTION])
 
     def _install(self, arguments: list[str], into: Path | None) -> None:
-        if into:
-            options = ["--target", str(into), *["--no-compile"] * (not self._uv)]
+        # An agent in a sandbox cannot write bytecode, and would pay for that with every command.
+        # A trial needs none. pip compiles unless it is told not to, and uv only when it is told to.
+        if self._uv:
+            options = ["--target", str(into)] if into else ["--compile-bytecode"]
+            options.append("--link-mode=copy")  # PRoot has no hard links.
         else:
-            # An agent in a sandbox cannot write bytecode, and would pay for that with every command.
-            options = ["--compile-bytecode"] * bool(self._uv)
-        # PRoot has no hard links.
-        self._pip("install", [*options, *["--link-mode=copy"] * bool(self._uv), *arguments])
+            options = ["--target", str(into), "--no-compile"] if into else []
+        self._pip("install", [*options, *arguments])
 
     def _pip(self, verb: str, arguments: list[str]) -> None:
         if self._uv:

@@ -61,9 +61,8 @@ def newest(source: Source) -> Source:
     if path.match(_WHEELS):
         # In a folder that others can write, one of theirs must not count.
         own = [file for file in path.parent.glob(_WHEELS) if file.lstat().st_uid == os.getuid()]
-        path = max(
-            [path] * path.exists() + own, key=lambda file: release(file.name.split("-")[1]), default=path
-        )
+        wheels = [path, *own] if path.exists() else own
+        path = max(wheels, key=lambda file: release(file.name.split("-")[1]), default=path)
     if not path.exists():
         raise Problem("source_gone", f"Tomville was installed from {path}, which is gone. {FROM_ELSEWHERE}")
     return source._replace(url=path.as_uri())

@@ -21,9 +21,8 @@ def _report_text(report: Report) -> str:
     headings = ("Removed:", "Kept:") if report["state"] == "removed" else ("To be removed:", "To be kept:")
     lines = []
     for heading, entries in zip(headings, (report["removed"], report["kept"]), strict=True):
-        lines += [heading] * bool(entries) + aligned(
-            [[each["what"], each["where"]] for each in entries], "  "
-        )
+        if entries:
+            lines += [heading, *aligned([[each["what"], each["where"]] for each in entries], "  ")]
     return "\n".join([*lines, _PROJECTS_STAY])
 
 
