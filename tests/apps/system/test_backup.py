@@ -8,6 +8,8 @@ import pytest
 
 from tests.cli.running import data, refusal, tmv, write_ville
 from tomville.actions import registry
+from tomville.actions.context import Context
+from tomville.apps.agents import presence
 from tomville.base import background
 from tomville.base.paths import find_ville
 from tomville.store import backup
@@ -94,6 +96,13 @@ def test_a_backup_of_an_older_format_is_migrated():
     shutil.rmtree(STATE)
     data("import", "-", stdin=lines)
     assert [message["text"] for message in data("inbox", "--as", "ann")] == ["Old"]
+
+
+@pytest.mark.parametrize("state", presence.PRESENT)
+def test_nothing_is_imported_under_an_agent(saved, state):
+    with closing(Context(find_ville())) as ctx:
+        presence.arrive(ctx, "ann", "claude", presence=state)
+    assert refusal("import", "-", stdin=saved[0])["code"] == "running"
 
 
 def test_only_the_owner_may_back_up_or_restore():
