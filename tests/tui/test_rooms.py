@@ -4,7 +4,7 @@ import re
 from itertools import combinations
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.tui.page_viewer import PageViewer
@@ -211,6 +211,7 @@ def test_every_one_of_many_rooms_can_be_reached_by_taps(ville, size):
     assert reached == {"", *machines}
 
 
+@pytest.mark.usefixtures("stopped_clock")
 def test_a_far_change_shows_in_a_team_list_that_is_too_short_for_everyone(ville, monkeypatch):
     team = {f"worker{number}": "idle" for number in range(10)}
     last = [ville.machine(f"m{number}", **team) for number in range(5)][-1]
@@ -292,6 +293,27 @@ def test_far_events_with_missing_or_odd_facts_stop_nothing(ville, shape):
         assert "▸@server" in strip_of(viewer)
 
     survives()
+
+
+@pytest.mark.parametrize("shape", ["lead", "pipeline", "pair", "fanout", "peers"])
+def test_forged_events_stop_neither_an_open_office_nor_a_later_one(ville_of, shape):
+    ville = ville_of(f'[team]\nshape = "{shape}"', chief="working", ann="working")
+    viewer = Viewer(ville, WIDE)
+
+    @settings(max_examples=8, derandomize=True, deadline=None, database=None)
+    @given(st.lists(_EVENTS, min_size=20, max_size=20))
+    @example([{"type": "message.state"}])
+    @example([{"type": "agent.left", "agent": 7}])
+    @example([{"type": "task.moved", "task": "T1", "column": "done"}])
+    def survives(events):
+        with ville.other.store.transaction():
+            for event in events:
+                journal.record(ville.other.store, event["type"], event)
+        viewer.office.tick(1)
+        assert "LOUNGE" in viewer.screen
+
+    survives()
+    assert "LOUNGE" in Viewer(ville, WIDE).screen
 
 
 @pytest.mark.parametrize(

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from tomville.staging.far_events import retold
 from tomville.staging.look import Record
+from tomville.staging.retelling import completed, retold
 from tomville.staging.rooms import HERE, Room
 from tomville.world.world import World
 
 
 def heard_in(machine: str, events: Iterable[Record], rooms: Mapping[str, Room]) -> Iterator[Record]:
     """Mail between two machines is in this ville's journal, and is heard in both rooms."""
-    for event in events:
+    for event in map(completed, events):
         if event["type"] == "machine.event":
             if event["machine"] == machine:
                 yield retold(event)
         elif event["type"].startswith("message."):
-            ends = {str(event.get(end)).partition("@")[2] for end in ("from", "to")} & rooms.keys()
+            ends = {event[end].partition("@")[2] for end in ("from", "to")} & rooms.keys()
             if machine == HERE or machine in ends:
                 yield {**event, "crosses": True} if ends - {HERE} else event
         elif machine == HERE:

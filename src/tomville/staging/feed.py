@@ -8,8 +8,8 @@ from tomville.actions.perform import perform
 from tomville.base import clock
 from tomville.base.errors import Problem
 from tomville.staging.entries import Entry, entry, entry_for, said_of
-from tomville.staging.far_events import retold
 from tomville.staging.look import Record
+from tomville.staging.retelling import completed, retold
 from tomville.staging.rooms import HERE, rooms_of
 from tomville.store import journal
 
@@ -41,7 +41,8 @@ class Feed:
         self._finished: dict[str, list[Record]] = {}
         self._told: set[str] = set()
         self._seq = 0
-        self._previous: Record = {}
+        # The event of the newest entry, while it may still be one of a pair.
+        self._last_listed: Record = {}
         self.changed()
         self.read()
 
@@ -74,7 +75,7 @@ class Feed:
     def tell_once(self, trouble: str) -> None:
         if trouble not in self._told:
             self._told.add(trouble)
-            self._previous = {}
+            self._last_listed = {}
             self.entries.append(entry(clock.stamp(), "", trouble, "unknown"))
 
     def _note(self, event: Record) -> None:
@@ -82,12 +83,20 @@ class Feed:
         if event["type"] == "machine.event":
             machine, event = event["machine"], retold(event)
         if listed := entry_for(event):
-            previous, self._previous = self._previous, event
-            if _explains(event, previous):
-                self.entries.pop()
-            if not _explains(previous, event):
-                self.entries.append(said_of(machine, listed) if machine else listed)
+            self._list(said_of(machine, listed) if machine else listed, event)
         if event["type"] in ("task.moved", "task.taken"):
-            others = [card for card in self._finished.get(machine, ()) if card["id"] != event["task"]]
-            closed = [{**event, "id": event["task"]}] if event.get("column") == "done" else []
-            self._finished[machine] = [*closed, *others][:_KEPT_FINISHED]
+            self._note_card(machine, completed(event))
+
+    def _list(self, listed: Entry, event: Record) -> None:
+        if _explains(self._last_listed, event):
+            self._last_listed = {}
+            return
+        if _explains(event, self._last_listed):
+            self.entries.pop()
+        self.entries.append(listed)
+        self._last_listed = event
+
+    def _note_card(self, machine: str, event: Record) -> None:
+        others = [card for card in self._finished.get(machine, ()) if card["id"] != event["task"]]
+        closed = [{**event, "id": event["task"]}] if event["column"] == "done" else []
+        self._finished[machine] = [*closed, *others][:_KEPT_FINISHED]
