@@ -3,6 +3,7 @@ import pytest
 from tests.tui.viewer import Viewer
 from tomville.apps.messages import needs
 from tomville.demo.projects import PROJECTS
+from tomville.store import journal
 from tomville.tui.sheets.field import Field
 
 COMMAND = PROJECTS[0].asked
@@ -111,6 +112,33 @@ def test_a_message_that_is_refused_stays_in_the_box(ville):
     viewer.office.sheet.paste("x" * 300_000)
     assert "256 KiB" in viewer.press("enter").screen
     assert len(viewer.office.sheet.field.text) == 300_000
+
+
+def test_a_box_that_is_opened_again_during_a_send_keeps_only_what_was_typed_since(ville):
+    viewer = Viewer(ville)
+    viewer.reception.open_prompt()
+    viewer.press(*"one").office.sheet.press("enter", None)
+    viewer.office.sheet.close()
+    viewer.reception.open_prompt()
+    viewer.office.sheet.paste("two")
+    viewer.hear_outcome()
+    viewer.press("enter")
+    assert [text for _, text, _ in mail_of(ville["boss"])] == ["one", "two"]
+
+
+def test_each_request_of_a_blocked_agent_keeps_its_line_in_the_events(ville):
+    viewer = Viewer(ville)
+    for kind, facts in (
+        ("request.opened", {"summary": "first"}),
+        ("agent.status", {"status": "blocked", "detail": ""}),
+        ("request.opened", {"summary": "second"}),
+    ):
+        journal.record(ville.other.store, kind, {"agent": "ann", **facts})
+    viewer.office.tick(0)
+    assert [entry.text for entry in viewer.office.feed.entries][-2:] == [
+        "ann asks: first",
+        "ann asks: second",
+    ]
 
 
 def test_the_box_is_edited_as_a_shells_line_is():

@@ -18,6 +18,10 @@ class Field:
     def insert(self, text: str) -> None:
         self._replace(self._cursor, self._cursor, clean(text))
 
+    def remove_prefix(self, text: str) -> None:
+        if self.text.startswith(text):
+            self.text, self._cursor = self.text[len(text) :], max(0, self._cursor - len(text))
+
     def press(self, key: str, character: str | None) -> None:
         at, end = self._cursor, len(self.text)
         match key:

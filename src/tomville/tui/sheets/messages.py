@@ -1,5 +1,6 @@
 """Writing to an agent, and reading what one wrote."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from tomville.base import clock
@@ -19,23 +20,27 @@ class _Writing(Sheet):
     def __init__(self, reception: "Reception", title: str, reader: Reader, *, to: str, draft: str) -> None:
         super().__init__(reception, title, reader)
         self.to = to
-        self._draft_name = draft
+        self._draft = reception.drafts.setdefault(draft, Field(""))
 
     def start_writing(self) -> None:
-        self.field = self.reception.drafts.setdefault(self._draft_name, Field(""))
+        self.field = self._draft
 
     def send_button(self) -> Button:
         can_send = self.field and self.field.text.strip() and not self.busy
         return Button("enter", "Enter", "Send", self._send if can_send else None, "working")
 
     def remark(self) -> tuple[str, str]:
-        return "Sending…" if self.busy else "Ctrl+J starts a new line." if self.field else "", "dim"
+        if self.busy:
+            return "Sending…", "dim"
+        return "Ctrl+J starts a new line." if self.field else "", "dim"
 
     def _send(self) -> None:
-        self.carry_out("send", self._sent, target=self.to, text=self.reception.drafts[self._draft_name].text)
+        text = self._draft.text
+        self.carry_out("send", partial(self._sent, text), target=self.to, text=text)
 
-    def _sent(self, _message: Record) -> None:
-        self.reception.drafts.pop(self._draft_name, None)
+    def _sent(self, text: str, _message: Record) -> None:
+        # The draft may have been opened again meanwhile, and added to.
+        self._draft.remove_prefix(text)
         self.close()
 
 
