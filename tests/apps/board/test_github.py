@@ -316,6 +316,15 @@ def test_changing_the_source_loses_nothing_and_publishes_only_when_asked(github,
     assert (len(github.items), github.labels_of(2), len(github.comments[2])) == (2, ["status:doing"], 2)
 
 
+def test_a_task_that_waited_for_github_still_goes_there_after_a_time_on_a_file(github):
+    data("task", "new", "Made while offline")
+    data("config", "set", "board.source", "tasks-md")
+    check()
+    data("config", "set", "board.source", "github")
+    check()
+    assert (cards(), len(github.items)) == ([("#1", "todo", None)], 1)
+
+
 def test_another_repository_needs_the_owners_word(github, sandbox):
     write_ville(f'{TEAM}[board]\nsource = "github"\nrepo = "Octo/Project"\n')
     assert check()["errors"] == []

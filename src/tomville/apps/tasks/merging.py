@@ -13,9 +13,10 @@ def make_current(store: Store, name: str) -> bool:
     with store.transaction():
         store.run("INSERT OR IGNORE INTO mirrors (name) VALUES (?)", name)
         store.run("UPDATE mirrors SET is_current = (name = ?), checked = 0", name)
-        # Whichever mirror heard of a change meanwhile, this one did not.
+        # Whichever mirror heard of a change meanwhile, this one did not. That goes for a task that has yet
+        # to become an issue, too.
         linked = "SELECT task FROM task_links WHERE mirror = ?"
-        store.run(f"UPDATE tasks SET unsent = unsent + 1 WHERE number IN ({linked})", name)
+        store.run(f"UPDATE tasks SET unsent = unsent + 1 WHERE publish OR number IN ({linked})", name)
     return True
 
 
