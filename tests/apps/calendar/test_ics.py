@@ -84,6 +84,25 @@ def test_a_later_export_updates_what_came_from_the_earlier_one():
     assert {tuple(each["agents"]) for each in data("calendar", "list")} == {("ann",)}
 
 
+def test_an_invitation_and_its_updates_in_one_file_count_in_their_order():
+    invitation, moved, cancelled = (
+        Path(file_of(f"UID:a SUMMARY:Sync {lines}")).read_bytes()
+        for lines in (
+            "DTSTART:20270401T090000Z RRULE:FREQ=DAILY;COUNT=3",
+            "RECURRENCE-ID:20270402T090000Z DTSTART:20270402T150000Z",
+            "RECURRENCE-ID:20270403T090000Z DTSTART:20270403T090000Z STATUS:CANCELLED",
+        )
+    )
+    for content, starts in (
+        (invitation + moved + cancelled, ["04-01T09", "04-02T15"]),
+        (moved + invitation, ["04-01T09", "04-02T09", "04-03T09"]),
+    ):
+        data("calendar", "import", saved(content))
+        assert [start[5:13] for start, _, _ in agenda()] == starts
+        again = data("calendar", "import", saved(content))
+        assert (again["added"], again["changed"], again["removed"]) == (0, 0, 0)
+
+
 def test_added_dates_a_start_outside_its_rule_and_a_deleted_change_are_followed():
     file = file_of(
         "SUMMARY:A DTSTART:20270401T090000 RRULE:FREQ=WEEKLY;BYDAY=MO;COUNT=2 RDATE:20270410T100000",

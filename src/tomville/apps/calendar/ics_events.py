@@ -125,6 +125,12 @@ class Reader:
         return event._replace(when=when)
 
 
+def leaving_out(series: Event, changed: list[Event]) -> Event:
+    """The series without the occurrences that these events stand in for."""
+    moments = {clock.seconds_of(event.uid.rpartition("#")[2]) for event in changed}
+    return series._replace(when=series.when._replace(skipped=series.when.skipped | moments))
+
+
 def _repeating(event: Event, recurrence: Any) -> Timing:
     when = event.when
     parts = rules.parts_of(recurrence.to_ical().decode().upper())

@@ -9,7 +9,7 @@ from icalendar import Calendar
 
 from tomville.apps.calendar import events
 from tomville.apps.calendar.events import Event
-from tomville.apps.calendar.ics_events import Component, Reader, title_of, values_of
+from tomville.apps.calendar.ics_events import Component, Reader, leaving_out, title_of, values_of
 from tomville.base import dates
 from tomville.base.errors import Problem
 from tomville.base.text import counted, one_line
@@ -48,9 +48,8 @@ def read(name: str, content: bytes, zone_name: str) -> Contents:
                 )
         for uid, group in groups.items():
             try:
-                contents.series[uid] = reader.series(uid, group)
-                if all("RECURRENCE-ID" in component for component in group):
-                    contents.partial.add(uid)
+                is_partial = all("RECURRENCE-ID" in component for component in group)
+                _add(contents, uid, reader.series(uid, group), is_partial=is_partial)
             except Problem as problem:
                 contents.left_out.append({"title": title_of(group[0]), "reason": problem.message})
             except (ValueError, TypeError, AttributeError, OverflowError):
@@ -59,6 +58,20 @@ def read(name: str, content: bytes, zone_name: str) -> Contents:
         f"Not kept: {what}, of {counted(count, 'event')}." for what, count in unkept.items()
     )
     return contents
+
+
+def _add(contents: Contents, uid: str, found: list[Event], *, is_partial: bool) -> None:
+    """Of several calendars in one file, a later one updates the earlier, as a later file would."""
+    if not is_partial:
+        contents.series[uid] = found
+        contents.partial.discard(uid)
+        return
+    if uid not in contents.series:
+        contents.partial.add(uid)
+    by_uid = {event.uid: event for event in contents.series.get(uid, []) + found}
+    if uid in by_uid:
+        by_uid[uid] = events.checked(leaving_out(by_uid[uid], found))
+    contents.series[uid] = list(by_uid.values())
 
 
 def _calendars(name: str, content: bytes) -> list[Component]:

@@ -6,7 +6,7 @@ from typing import Any
 from tomville.actions.context import Context
 from tomville.apps.calendar import events, ics_reading
 from tomville.apps.calendar.events import Event
-from tomville.base import clock
+from tomville.apps.calendar.ics_events import leaving_out
 from tomville.base.errors import Problem
 from tomville.base.text import counted
 from tomville.store import journal
@@ -33,7 +33,8 @@ def import_file(ctx: Context, name: str, agents: tuple[str, ...] | None) -> dict
                         events.remove(ctx, old)
                         counts["removed"] += 1
             elif before:
-                _leave_out(ctx, before, series)
+                # An invitation's update has one occurrence of a series that came earlier.
+                events.save(ctx, leaving_out(events.stored(before), series), before)
             for event in series:
                 row = _row_of(ctx, event.uid)
                 known = row or before
@@ -64,15 +65,6 @@ def _save(ctx: Context, event: Event, row: Row | None, series: Row | None) -> st
         return "unchanged"
     events.save(ctx, event, row)
     return "changed" if row else "added"
-
-
-def _leave_out(ctx: Context, row: Row, changed: list[Event]) -> None:
-    """An invitation's update has one occurrence of a series that came earlier."""
-    series = events.stored(row)
-    moments = [clock.seconds_of(event.uid.rpartition("#")[2]) for event in changed]
-    events.save(
-        ctx, series._replace(when=series.when._replace(skipped=series.when.skipped | {*moments})), row
-    )
 
 
 def _members(ctx: Context, names: tuple[str, ...], strangers: set[str]) -> tuple[str, ...]:
