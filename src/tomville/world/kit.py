@@ -24,11 +24,9 @@ class Kit(NamedTuple):
     @property
     def aisle(self) -> int:
         """Free rows between two rows of desks."""
-        return (
-            0
-            if self.size == "small"
-            else max(1 + (self.size == "large"), min(self.pet.rows - 1, _WIDEST_AISLE))
-        )
+        if self.size == "small":
+            return 0
+        return max(2 if self.size == "large" else 1, min(self.pet.rows - 1, _WIDEST_AISLE))
 
     @property
     def seated_rows(self) -> int:

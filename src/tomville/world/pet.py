@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from tomville.world.geometry import Tile
 
-SPEECH_SECONDS = 3.2
+_SPEECH_SECONDS = 3.2
 _SHORTEST_SPEECH = 1.4
 _MOST_SPEECHES = 3
 # A pet with more to do than this would show old news, so further letters travel by themselves.
@@ -134,7 +134,7 @@ class Pet:
         if pending:
             start = max(now, pending[-1].start + _SHORTEST_SPEECH)
             pending[-1] = pending[-1]._replace(end=start)
-        self._speeches = [*pending, Speech(words, start, start + SPEECH_SECONDS, sign)]
+        self._speeches = [*pending, Speech(words, start, start + _SPEECH_SECONDS, sign)]
 
     def speech(self, now: float) -> Speech:
         """With no words while it is silent."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import TYPE_CHECKING, Any
 
 from tomville.world.geometry import SMALL_PET, PetSize, Tile
@@ -72,8 +72,8 @@ class World:
         """Where a pet stands to talk to this agent."""
         return self._paths.beside(self.desks[name].seat)
 
-    def resize(self, size: tuple[int, int], pet_sizes: tuple[PetSize, ...] = ()) -> None:
-        if (plan := self._plan_for(size, pet_sizes)) != self.plan:
+    def resize(self, size: tuple[int, int]) -> None:
+        if (plan := self._plan_for(size, self._needs.pet_sizes)) != self.plan:
             self._furnish(plan)
             self.shape.follow(self)
 
@@ -83,7 +83,7 @@ class World:
         """Takes things as they are now. Call it before `hear` with the events that led there."""
         self.team = {member.name: member for member in team}
         self.board = board or self.board
-        plan = self._plan_for(self._needs.size, pet_sizes)
+        plan = self._plan_for(self._needs.size, pet_sizes or self._needs.pet_sizes)
         seating = self._seating(plan)
         if plan != self.plan or any(seating.get(name) != self.desks[name] for name in self.pets):
             newcomers = {name for name in seating if name not in self.pets}
@@ -204,7 +204,7 @@ class World:
         return Needs((width, height), len(parties), len(lodgers), pet_sizes)
 
     def _plan_for(self, size: tuple[int, int], pet_sizes: tuple[PetSize, ...]) -> Plan:
-        before, self._needs = self._needs, self._needs_now(size, pet_sizes or self._needs.pet_sizes)
+        before, self._needs = self._needs, self._needs_now(size, pet_sizes)
         return self.plan if self._needs == before else lay_out(self.shape, self._needs)
 
     def _seating(self, plan: Plan) -> dict[str, Desk]:
@@ -222,7 +222,7 @@ class World:
         seats = [*zip(names, plan.desks, strict=False), *zip(lodgers, plan.perches, strict=False)]
         return {name: desk for name, desk in seats if name}
 
-    def _furnish(self, plan: Plan, leave_out: set[str] | None = None) -> None:
+    def _furnish(self, plan: Plan, leave_out: Container[str] = ()) -> None:
         """Moves into a new room, with every pet already in its place."""
         self.plan, self._paths, self.desks = plan, Paths(plan), self._seating(plan)
         for letter_id in self.post.letters:
@@ -230,7 +230,7 @@ class World:
         self.pages.clear()
         before, self.pets = self.pets, {}
         for name, desk in self.desks.items():
-            if self.team[name].present and name not in (leave_out or ()):
+            if self.team[name].present and name not in leave_out:
                 pet = self.pets[name] = Pet(self.team[name], desk.seat, self.now)
                 if name in before and before[name].member.status == pet.member.status:
                     pet.status_since = before[name].status_since

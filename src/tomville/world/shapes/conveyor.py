@@ -15,11 +15,9 @@ class Ride(NamedTuple):
 
     def distance(self, now: float) -> float:
         covered = 0 if self.is_held else (now - self.since) * _TILES_A_SECOND
-        return (
-            min(self.goal, self.start + covered)
-            if self.goal > self.start
-            else max(self.goal, self.start - covered)
-        )
+        if self.goal > self.start:
+            return min(self.goal, self.start + covered)
+        return max(self.goal, self.start - covered)
 
     def is_moving(self, now: float) -> bool:
         return not self.is_held and self.distance(now) != self.goal

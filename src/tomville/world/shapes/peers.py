@@ -85,21 +85,10 @@ def _lay(
     near = side(diners - ends - columns, near_y, setting.near_laptop, near_y + 1)
     left, right = [], []
     if ends:
-        out, feet, wide = (
-            max(pet.reach, 2) + 1,
-            middle + pet.rows // 2,
-            max(2 * _NAME_TILES - 1, 4 * pet.reach + 1),
-        )
+        out, feet = max(pet.reach, 2) + 1, middle + pet.rows // 2
+        wide, end = max(2 * _NAME_TILES - 1, 4 * pet.reach + 1), table.area.right - 1
         left.append(place(table.x - out, feet, (table.x + 1, middle), feet + 1, wide))
-        right.append(
-            place(
-                table.area.right + out - 1,
-                feet,
-                (table.area.right - 1 - laptop.width, middle),
-                feet + 1,
-                wide,
-            )
-        )
+        right.append(place(end + out, feet, (end - laptop.width, middle), feet + 1, wide))
     stool = props()["stool"]
     stools = [
         Placed(stool, x - stool.width // 2, y - 1)

@@ -16,7 +16,7 @@ from tomville.world.shapes.shape import Shape, cards_named
 from tomville.world.world import Event, World
 
 # A stage that starts this soon after the one before it ended has probably been handed its work.
-GUESS_SECONDS = 30
+_GUESS_SECONDS = 30
 
 # Where a parcel goes after the last stage. No agent can have this name.
 _CRATE = "DONE"
@@ -155,7 +155,7 @@ class Pipeline(Shape):
                 if changed.get(stage) == "done" and self._first_at(stage):
                     self._send_on(world, stage, _CRATE)
             elif changed.get(following) == "working" and before[following] != "blocked":
-                is_soon = world.now - self._ended.pop(stage, -math.inf) <= GUESS_SECONDS
+                is_soon = world.now - self._ended.pop(stage, -math.inf) <= _GUESS_SECONDS
                 if is_soon and following not in self._supplied:
                     self._send_on(world, stage, following, is_guessed=True)
                 self._supplied.discard(following)
