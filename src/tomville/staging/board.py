@@ -9,7 +9,7 @@ from tomville.staging.stamps import Ink, Stamp, on_screen
 from tomville.world.plan import Plan
 
 # Each column, and the theme colour of its heading.
-COLUMNS = {"todo": "text", "doing": "working", "review": "done", "done": "dim"}
+_COLUMNS = {"todo": "text", "doing": "working", "review": "done", "done": "dim"}
 
 _NARROWEST_WITH_TITLES = 12
 
@@ -17,11 +17,11 @@ _NARROWEST_WITH_TITLES = 12
 def board(plan: Plan, cards: Sequence[Record], counts: Record, look: Look) -> list[Stamp]:
     """`cards` may hold finished ones too: a column's count says how many are not shown."""
     frame = on_screen(plan.board)
-    pitch = (frame.width - 3) // len(COLUMNS)
-    left = frame.x + (frame.width - pitch * len(COLUMNS) + 1) // 2
+    pitch = (frame.width - 3) // len(_COLUMNS)
+    left = frame.x + (frame.width - pitch * len(_COLUMNS) + 1) // 2
     rows = frame.height - 3
     stamps = []
-    for at, (column, colour) in enumerate(COLUMNS.items()):
+    for at, (column, colour) in enumerate(_COLUMNS.items()):
         x, count = left + at * pitch, counts[column]
         heading = f"{column.upper()} {count}" if pitch > len("REVIEW 9") else column.upper()
         if len(column) >= pitch:

@@ -3,7 +3,7 @@
 from tomville.art.widths import cut, cut_name, width
 from tomville.staging.figures import Drawn
 from tomville.staging.look import Look
-from tomville.staging.rooms import plain
+from tomville.staging.rooms import local_name
 from tomville.staging.space import Space
 from tomville.staging.stamps import Ink, Kind, Stamp
 from tomville.world.geometry import Rect
@@ -18,7 +18,7 @@ _GROUNDS = {"": "paper", "phone": "done", "tick": "working", "cross": "paper"}
 
 def name_tag(pet: Drawn, space: Space, look: Look) -> list[Stamp]:
     x, _, columns, _ = pet.area
-    tag = cut_name(plain(pet.figure.name), max(_SHORTEST_TAG, columns + 1))
+    tag = cut_name(local_name(pet.figure.name), max(_SHORTEST_TAG, columns + 1))
     place = space.claim(
         len(tag), 1, [(x + (columns - len(tag) + 1) // 2, pet.area.bottom), (x - 1, pet.area.bottom)]
     )
@@ -55,7 +55,7 @@ def speeches(pets: list[Drawn], calls: list[tuple[Rect, str]], space: Space, loo
 
 def pointer(pet: Drawn, space: Space, look: Look) -> list[Stamp]:
     """Marks the selected pet."""
-    texts = [f"▸{cut_name(plain(pet.figure.name), _LONGEST_SELECTED)}◂", "▼"]
+    texts = [f"▸{cut_name(local_name(pet.figure.name), _LONGEST_SELECTED)}◂", "▼"]
     return _label(texts, look.chip(look.theme["accent"], bold=True), pet, space)
 
 
@@ -72,7 +72,8 @@ def thought(pet: Drawn, desk: Desk, space: Space, look: Look) -> list[Stamp]:
     *fuller, shortest = pet.figure.thoughts
     texts = [f" {text} " for text in fuller if width(text) + 2 <= span + 2 * (span >= 20)]
     if len(fuller) > 1 and span >= 12:
-        texts.insert(len(texts) == len(fuller), f" {cut(fuller[1], span - 2)} ")
+        # The cut title comes first, unless the fullest wording fits.
+        texts.insert(1 if len(texts) == len(fuller) else 0, f" {cut(fuller[1], span - 2)} ")
     texts += [f" {cut(shortest, span - 2)} ", cut(shortest, span)]
     return _label(texts, ink, pet, space, "thought")
 

@@ -31,13 +31,12 @@ class Drawn(NamedTuple):
 def drawn_pets(world: World, scene: Scene, space: Space, look: Look) -> list[Drawn]:
     """Those at their own places have the first claim, so it is a passer-by that gives way."""
 
-    def claim(figure: Figure) -> tuple[bool, bool]:
+    def gives_way(figure: Figure) -> tuple[bool, bool]:
         return not figure.at_desk, (figure.x, figure.y) != world.pets[figure.name].place
 
-    drawn = (_drawn(world, figure, space, look) for figure in sorted(scene.figures, key=claim))
-    return [
-        _jumping(pet, space) if pet.figure.pose == "jumping" else pet for pet in list(filter(None, drawn))
-    ]
+    # Every pet has its place before any takes a row to jump into.
+    drawn = [_drawn(world, figure, space, look) for figure in sorted(scene.figures, key=gives_way)]
+    return [_jumping(pet, space) if pet.figure.pose == "jumping" else pet for pet in drawn if pet]
 
 
 def _drawn(world: World, figure: Figure, space: Space, look: Look) -> Drawn | None:
@@ -53,7 +52,7 @@ def _drawn(world: World, figure: Figure, space: Space, look: Look) -> Drawn | No
             for across, down in _steps_aside(sprite.width, rows)
         )
         if area := space.claim(sprite.width, rows, wishes):
-            frame = _frame(sprite, figure)
+            frame = sprite.frame(figure.pose, figure.frame, left=figure.faces_left)
             body = stamped(frame, area, look.theme, look.colour(figure.name), look.colourless)
             return Drawn(figure, area, body, sprite)
     return None
@@ -65,10 +64,6 @@ def _jumping(pet: Drawn, space: Space) -> Drawn:
         return pet
     body = [stamp._replace(y=stamp.y - pet.figure.frame % 2) for stamp in pet.body]
     return Drawn(pet.figure, Rect(x, y - 1, columns, rows + 1), body, pet.sprite)
-
-
-def _frame(sprite: Sprite, figure: Figure) -> Frame:
-    return sprite.frame(figure.pose, figure.frame, left=figure.faces_left)
 
 
 @lru_cache(maxsize=512)

@@ -3,8 +3,8 @@
 from tomville.art.widths import cut, cut_name
 from tomville.base import clock
 from tomville.staging.look import Look
-from tomville.staging.rooms import plain
-from tomville.staging.stamps import BAR, Ink, Stamp, centred, shown
+from tomville.staging.rooms import local_name
+from tomville.staging.stamps import BAR, Ink, Stamp, cells_on_screen, centred
 from tomville.world.daylight import Phase, phase_at
 from tomville.world.geometry import Rect
 from tomville.world.plan import Plan
@@ -15,8 +15,8 @@ def plates(world: World, look: Look) -> list[Stamp]:
     stamps = []
     for name, desk in world.desks.items():
         member = world.team[name]
-        if area := shown(desk.plate):
-            text = cut_name(plain(name), area.width)
+        if area := cells_on_screen(desk.plate):
+            text = cut_name(local_name(name), area.width)
             if member.role == "lead" and len(text) + 2 <= area.width:
                 text = f"★ {text}"
             if len(text) + 2 <= area.width:
@@ -29,7 +29,7 @@ def plates(world: World, look: Look) -> list[Stamp]:
                 quiet = Ink(look.colour(name), look.theme["panel"], bold=True)
                 ink = look.chip(look.theme["blocked"], bold=True) if member.status == "blocked" else quiet
             stamps.append(centred(area, text, ink, kind="plate"))
-        if (area := shown(desk.caption)) and (caption := world.shape.caption(member)):
+        if (area := cells_on_screen(desk.caption)) and (caption := world.shape.caption(member)):
             # The end of a branch's name is what tells it from the others.
             text = caption if len(caption) <= area.width else "…" + caption[1 - area.width :]
             text = f" {text} " if len(text) + 2 <= area.width else text
@@ -40,13 +40,13 @@ def plates(world: World, look: Look) -> list[Stamp]:
 def signs(plan: Plan, look: Look) -> list[Stamp]:
     stamps = []
     for rug in plan.rugs():
-        if rug.sign and (area := shown(rug.sign_area)):
+        if rug.sign and (area := cells_on_screen(rug.sign_area)):
             edge = look.theme[f"{rug.name}_edge"]
             stamps.append(
                 Stamp(area.x, area.y, f" {rug.sign} ", Ink(look.theme.ink_on(edge), edge, bold=True))
             )
     for placed in plan.decor:
-        if area := shown(placed.part("sign")):
+        if area := cells_on_screen(placed.part("sign")):
             stamps.append(centred(area, "DOCS", Ink(look.theme.ink_on(look.theme["wood"]), bold=True)))
     return stamps
 

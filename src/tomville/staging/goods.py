@@ -2,7 +2,7 @@
 
 from tomville.art.widths import cut
 from tomville.staging.look import Look
-from tomville.staging.stamps import BAR, Stamp, centred, shown
+from tomville.staging.stamps import BAR, Stamp, cells_on_screen, centred
 from tomville.world.plan import Plan
 from tomville.world.scene import Scene
 from tomville.world.world import World
@@ -11,7 +11,7 @@ from tomville.world.world import World
 def mail(world: World, scene: Scene, look: Look) -> list[Stamp]:
     stamps = []
     for name, count in scene.mail.items():
-        if tray := shown(world.desks[name].part("mail")):
+        if tray := cells_on_screen(world.desks[name].part("mail")):
             stamps.append(Stamp(tray.x, tray.y, *look.envelope(), "mail" if count == 1 else "pile"))
             if count > 1:
                 stamps.append(

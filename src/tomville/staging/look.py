@@ -11,7 +11,7 @@ from tomville.art.pets import default_pet
 from tomville.art.sprites import STYLES, Wardrobe
 from tomville.art.themes import Theme
 from tomville.art.widths import cells
-from tomville.staging.stamps import Ink
+from tomville.staging.stamps import Ink, Piece
 from tomville.world.geometry import SMALL_PET, PetSize
 from tomville.world.pet import Sign
 
@@ -46,13 +46,11 @@ class Look:
         position, agent = self._agents[name]
         return agent["color"] or self.theme.agent_colour(position)
 
-    def pet_sizes(self, names: Iterable[str] | None = None) -> tuple[PetSize, ...]:
+    def pet_sizes(self, names: Iterable[str]) -> tuple[PetSize, ...]:
         """Room for every pet as it is drawn, then for all but the largest, and so on down."""
-        sizes = {_size(self._sprite(name)) for name in (self._agents if names is None else names)}
+        sizes = {_size(self._sprite(name)) for name in names}
         ranked = sorted(sizes, key=lambda size: size.columns * size.rows)
-        return tuple(PetSize(*map(max, SMALL_PET, *ranked[:kept])) for kept in range(len(ranked), 0, -1)) or (
-            SMALL_PET,
-        )
+        return tuple(_room_for(ranked[:kept]) for kept in range(len(ranked), 0, -1)) or (SMALL_PET,)
 
     def sprites(self, name: str, room: PetSize) -> Iterator[Sprite]:
         """The forms of the agent's pet that fit, from the largest down to its face alone."""
@@ -61,12 +59,12 @@ class Look:
                 yield sprite
         yield Sprite(2, 1, {"standing": (self.wardrobe.tiny(self._pet(name), self.style),)}, {})
 
-    def portrait(self, name: str) -> tuple[str, Ink]:
+    def portrait(self, name: str) -> Piece:
         """Two cells that stand for the agent in a list. In so few pixels all pets would look alike."""
         (run,) = self.wardrobe.tiny(self._pet(name), "emoji" if self.style == "emoji" else "ascii")
         return run.text, Ink(self.colour(name))
 
-    def face(self, name: str) -> list[list[tuple[str, Ink]]]:
+    def face(self, name: str) -> list[list[Piece]]:
         """The small form of its pet, cell by cell, for a list that has the room."""
         rows = [[(" ", self.ink("text"))] * SMALL_PET.columns for _ in range(SMALL_PET.rows)]
         frame = next(self.sprites(name, SMALL_PET)).frame("standing")
@@ -83,18 +81,18 @@ class Look:
         """For a label with a background of its own."""
         return Ink(self.theme.ink_on(ground), ground, bold, stands_out=True)
 
-    def envelope(self) -> tuple[str, Ink]:
+    def envelope(self) -> Piece:
         if self.style == "blocks" and not self.colourless:
             return "╲╱", self.ink("red", "paper")
         return ("📩", self.ink("paper")) if self.style == "emoji" else ("\\/", self.chip(self.theme["paper"]))
 
-    def page(self) -> tuple[str, Ink]:
+    def page(self) -> Piece:
         return ("📄", self.ink("paper")) if self.style == "emoji" else ("==", self.chip(self.theme["paper"]))
 
     def sign(self, sign: Sign) -> str:
         return _SIGNS[sign][STYLES.index(self.style)]
 
-    def alarm(self) -> tuple[str, Ink]:
+    def alarm(self) -> Piece:
         return (
             ("❗", self.ink("blocked")) if self.style == "emoji" else ("!!", self.chip(self.theme["blocked"]))
         )
@@ -105,6 +103,10 @@ class Look:
     def _pet(self, name: str) -> str:
         position, agent = self._agents[name]
         return agent["sprite"] or default_pet(position)
+
+
+def _room_for(sizes: Sequence[PetSize]) -> PetSize:
+    return PetSize(*map(max, SMALL_PET, *sizes))
 
 
 def _size(sprite: Sprite) -> PetSize:

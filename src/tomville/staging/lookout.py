@@ -25,7 +25,8 @@ def looking_out(
     ctx: Context, on_change: Callable[[], object], alert_poll: float = _POLL_SECONDS
 ) -> Iterator[None]:
     """`on_change` is called on the lookout's thread. `alert_poll` is its pace while writes are coming."""
-    over, ring = os.pipe()
+    # Closing one end makes the other readable, which ends the thread's wait.
+    over, alive = os.pipe()
 
     def watch(own: Context) -> None:
         with closing(own), _writes_in(own.ville.state) as writes:
@@ -51,7 +52,7 @@ def looking_out(
     try:
         yield
     finally:
-        os.close(ring)
+        os.close(alive)
         thread.join()
         os.close(over)
 

@@ -100,13 +100,9 @@ class Room(NamedTuple):
         if not (holder and self.machine):
             return holder
         name, _, place = holder.partition("@")
-        return (
-            name
-            if place and place == self.facts["known_as"]
-            else holder
-            if place
-            else f"{name}@{self.machine}"
-        )
+        if not place:
+            return f"{name}@{self.machine}"
+        return name if place == self.facts["known_as"] else holder
 
 
 def rooms_of(status: Record, finished: dict[str, list[Record]] | None = None) -> dict[str, Room]:
@@ -131,6 +127,6 @@ def machine_of(address: str, machines: Iterable[str]) -> str:
     return place if place in machines else HERE
 
 
-def plain(address: str) -> str:
+def local_name(address: str) -> str:
     """What an agent is called in its own room."""
     return address.partition("@")[0]

@@ -6,7 +6,7 @@ from tomville.staging import bubbles, goods
 from tomville.staging.figures import Drawn, drawn_pets
 from tomville.staging.look import Look
 from tomville.staging.space import Space, covered_by
-from tomville.staging.stamps import BAR, Stamp, on_screen, shown
+from tomville.staging.stamps import BAR, Stamp, cells_on_screen, on_screen
 from tomville.staging.trappings import helpers, trappings
 from tomville.world.geometry import Rect
 from tomville.world.scene import Scene
@@ -42,7 +42,7 @@ def stage(world: World, now: Scene, names: Space, selected: str, look: Look) -> 
     calls, travelling = _travelling(now, space, look)
     post = goods.mail(world, now, look) + goods.parcels(plan, now, look)
     board = on_screen(plan.board)
-    screens = filter(None, (shown(desk.part("screen")) for desk in world.desks.values()))
+    screens = filter(None, (cells_on_screen(desk.part("screen")) for desk in world.desks.values()))
     for area in (*map(covered_by, post), *screens, board._replace(height=board.height - 1)):
         space.take(area)
     for pet in pets:

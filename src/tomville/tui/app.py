@@ -53,7 +53,7 @@ class OfficeApp(App[str]):
             os.environ.setdefault("COLORTERM", "truecolor")
         super().__init__()
         colours = None if self.no_color else _ENOUGH_COLOURS.get(self.console.color_system or "")
-        self._ville = ctx
+        self._ctx = ctx
         self.office = Office(ctx, *shutil.get_terminal_size(), colourless=colours is None)
         self._slow_actions = SlowActions(ctx, lambda outcome: self.call_later(self._hear, outcome))
         self._last_tick = time.monotonic()
@@ -76,7 +76,7 @@ class OfficeApp(App[str]):
         from tomville.tui.sheets.reception import Reception
 
         return Reception(
-            self._ville, self.office, self._slow_actions, open_pane=self._open_pane, start_agent=self._start
+            self._ctx, self.office, self._slow_actions, open_pane=self._open_pane, start_agent=self._start
         )
 
     def compose(self) -> ComposeResult:
@@ -151,7 +151,7 @@ class OfficeApp(App[str]):
         from tomville.apps.tasks.choosing import cycle_check_seconds
 
         try:
-            self._tell(cycle_check_seconds(self._ville))
+            self._tell(cycle_check_seconds(self._ctx))
         except Problem as problem:
             self._tell(f"Not saved: {problem.message}")
         self.office.recheck()
@@ -182,7 +182,7 @@ class OfficeApp(App[str]):
         self._calibrate()
         self._show()
         try:
-            perform(self._ville, "config set", key=setting, value=str(self.office.choices[setting]))
+            perform(self._ctx, "config set", key=setting, value=str(self.office.choices[setting]))
         except Problem as problem:
             self._tell(f"Not saved: {problem.message}")
 
@@ -262,7 +262,7 @@ class OfficeApp(App[str]):
         """Sleeps until the next frame or change. Ticks that were missed are dropped, not made up for."""
         loop = asyncio.get_running_loop()
         wake = partial(loop.call_soon_threadsafe, self._tick_is_due.set)
-        with looking_out(self._ville, wake), closing(Eye(wake)) as self._eye:
+        with looking_out(self._ctx, wake), closing(Eye(wake)) as self._eye:
             while True:
                 timer = loop.call_later(self.office.seconds_to_next_tick(), self._tick_is_due.set)
                 await self._tick_is_due.wait()

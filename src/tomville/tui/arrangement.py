@@ -31,12 +31,12 @@ def arrange(width: int, height: int, layout: str, strip_rows: int = 0) -> Arrang
     # A cell is about twice as high as it is wide.
     looks_wide = width >= _NARROWEST_LANDSCAPE and width >= 2.2 * height
     if layout == "landscape" or (layout == "auto" and looks_wide):
-        room = body._replace(width=(width - min(46, max(_NARROWEST_PANEL, width * 26 // 100))) // 2 * 2)
+        panel_columns = min(46, max(_NARROWEST_PANEL, width * 26 // 100))
+        room = body._replace(width=(width - panel_columns) // 2 * 2)
         sidebar = body._replace(x=room.right, width=width - room.width)
     else:
-        room = Rect(
-            0, body.y, width // 2 * 2, body.height - min(16, max(_FEWEST_PANEL_ROWS, body.height * 3 // 10))
-        )
+        panel_rows = min(16, max(_FEWEST_PANEL_ROWS, body.height * 3 // 10))
+        room = body._replace(width=width // 2 * 2, height=body.height - panel_rows)
         sidebar = body._replace(y=room.bottom, height=body.height - room.height)
     if room.width < 2 * SMALLEST_ROOM[0] or room.height < SMALLEST_ROOM[1]:
         return Arrangement(None, body, strip)
@@ -44,7 +44,7 @@ def arrange(width: int, height: int, layout: str, strip_rows: int = 0) -> Arrang
 
 
 def side_by_side(area: Rect, teams: list[int]) -> list[Rect]:
-    """A place for each team's room, under a row for its name. None at all unless each fits well."""
+    """A place for each team's room, under a row for its name. Empty unless each fits well."""
     count, wanted = len(teams), _CELLS_FOR_A_ROOM + _CELLS_FOR_AN_AGENT * max(teams)
     grids = [_grid(area, count, rows) for rows in range(1, count + 1)] if count > 1 else []
 
@@ -85,10 +85,8 @@ def share_out(sidebar: Rect, wanted_rows: list[int]) -> list[Rect]:
         edges = [sidebar.x + sidebar.width * at // count for at in range(count + 1)]
         return [sidebar._replace(x=edges[at], width=edges[at + 1] - edges[at]) for at in range(count)]
     areas = []
-    y, end = (
-        sidebar.y,
-        sidebar.bottom - min(sidebar.height // 3, max(_FEWEST_PANEL_ROWS, sidebar.height // 4)),
-    )
+    kept_for_the_last = min(sidebar.height // 3, max(_FEWEST_PANEL_ROWS, sidebar.height // 4))
+    y, end = sidebar.y, sidebar.bottom - kept_for_the_last
     for at, rows in enumerate(wanted_rows[:-1], 1):
         fair_share = max((end - y) // (count - at), end - y - sum(wanted_rows[at:-1]))
         areas.append(sidebar._replace(y=y, height=min(rows, fair_share)))

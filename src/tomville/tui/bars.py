@@ -6,10 +6,9 @@ from tomville.art.widths import width
 from tomville.base import clock
 from tomville.base.text import one_line
 from tomville.staging.look import Look, Record
-from tomville.staging.stamps import Stamp
+from tomville.staging.stamps import Stamp, cells_of, line
 from tomville.tui.keys import Key
-from tomville.tui.needs_panel import colour_of
-from tomville.tui.sidebar import line
+from tomville.tui.needs_panel import colour_of, colour_of_all
 from tomville.tui.targets import Target
 from tomville.world.geometry import Rect
 
@@ -25,8 +24,7 @@ def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], li
     if waiting := status["needs_you"]:
         text = f" ! {len(waiting)} need{'s' * (len(waiting) == 1)} you "
         right -= width(text)
-        colour = "blocked" if "blocked" in map(colour_of, waiting) else "accent"
-        stamps.append(Stamp(right, 0, text, look.chip(look.theme[colour], bold=True)))
+        stamps.append(Stamp(right, 0, text, look.chip(look.theme[colour_of_all(waiting)], bold=True)))
         targets.append(Target(Rect(right, 0, width(text), 1), "open_need(0)"))
     mode = f" mode {status['mode']} "
     if right - len(mode) >= _NAME_CELLS:
@@ -39,7 +37,7 @@ def title_bar(columns: int, status: Record, look: Look) -> tuple[list[Stamp], li
     ]
     if status["offline_since"]:
         pieces.append((f" board offline since {clock.local(status['offline_since'])} ", look.ink("unknown")))
-    if waiting and right - sum(width(text) for text, _ in pieces) >= _SHORTEST_NEWS:
+    if waiting and right - cells_of(pieces) >= _SHORTEST_NEWS:
         news = " · ".join(filter(None, (waiting[0]["agent"], waiting[0]["text"][:400])))
         pieces.append((f" {one_line(news)}", look.ink(colour_of(waiting[0]))))
     return stamps + line(0, 0, right - 1, pieces), targets
@@ -55,10 +53,7 @@ def key_bar(
     words = {key: key.word.format_map(choices) for key in keys if key.word}
 
     def overflows() -> bool:
-        return (
-            sum(len(key.shown) + 3 + (len(word) and len(word) + 1) for key, word in words.items())
-            > area.width
-        )
+        return sum(len(text) for each in words.items() for text in _texts(*each)) > area.width
 
     least_first = sorted(words, key=lambda key: key.minor)[::-1]
     for key in least_first:
@@ -71,12 +66,14 @@ def key_bar(
             words.pop(key, None)
     stamps, targets, x = [], [], area.x
     for key, word in words.items():
-        pieces = [
-            (f" {key.shown} ", look.chip(look.theme["wall"], bold=True)),
-            (f" {word} " if word else " ", look.ink("dim")),
-        ]
-        length = sum(len(text) for text, _ in pieces)
+        cap, label = _texts(key, word)
+        pieces = [(cap, look.chip(look.theme["wall"], bold=True)), (label, look.ink("dim"))]
+        length = cells_of(pieces)
         stamps += line(x, area.y, length, pieces)
         targets.append(Target(Rect(x, area.y, length, 1), key.action))
         x += length
     return stamps, targets
+
+
+def _texts(key: Key, word: str) -> tuple[str, str]:
+    return f" {key.shown} ", f" {word} " if word else " "

@@ -10,6 +10,7 @@ from tomville.world.geometry import Rect
 
 # Moving the cursor costs about as many bytes as painting this many unchanged cells again.
 _WORTH_A_JUMP = 6
+# A wide character that is cut in half changes the cell beside a stamp, too.
 _FRINGE = 3
 _OTHER_HALF = {"▀": "▄", "▄": "▀"}
 
@@ -69,7 +70,6 @@ class Canvas:
         """Brings `rows` up to date, and says where they changed."""
         changed: list[Span] = []
         for y, (first, last) in sorted(self._stale.items()):
-            # A wide character that is cut in half changes the cell beside a stamp, too.
             start, end = max(0, first - _FRINGE), min(self.width, last + _FRINGE)
             row, left, right = self._backdrop[y].copy(), start - _FRINGE, end + _FRINGE
             for layer in self._layers.values():
@@ -89,9 +89,8 @@ class Canvas:
         text, ink = "", self.rows[span.y][span.start][1]
         for character, next_ink in self.rows[span.y][span.start : span.end]:
             # A space shows only its background, so it can share its neighbour's colour.
-            shares = character == " " and (next_ink.ground, next_ink.stands_out) == (
-                ink.ground,
-                ink.stands_out,
+            shares = (
+                character == " " and next_ink.ground == ink.ground and next_ink.stands_out == ink.stands_out
             )
             if not shares and next_ink != ink:
                 yield text, ink

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from tomville.art.themes import Theme
 from tomville.staging.look import Look
-from tomville.staging.stamps import Ink, Stamp, shown
+from tomville.staging.stamps import Ink, Stamp, cells_on_screen
 from tomville.tui.canvas import fill
 from tomville.world.geometry import Rect
 from tomville.world.plan import Desk
@@ -27,10 +27,10 @@ def workstations(world: World, scene: Scene, look: Look) -> list[Stamp]:
 def _workstation(desk: Desk, figure: Figure, look: Look) -> list[Stamp]:
     stamps: list[Stamp] = []
     at_work = figure.pose in AT_WORK
-    if screen := shown(desk.part("screen")):
+    if screen := cells_on_screen(desk.part("screen")):
         shows = figure.pose if at_work else figure.status
         stamps += _monitor(screen, shows, figure.frame % 24 if at_work else 0, look.theme)
-    if keys := shown(desk.part("keys")):
+    if keys := cells_on_screen(desk.part("keys")):
         stamps.append(Stamp(keys.x, keys.y, "▄" * keys.width, look.ink("metal_light")))
         if figure.pose == "typing":
             stamps.append(

@@ -29,7 +29,7 @@ class Floor:
     def view(self) -> RoomView:
         return self.views[self.current]
 
-    def looks(self) -> list[object]:
+    def backdrop_key(self) -> list[object]:
         """While this stays the same, so does the backdrop."""
         return [(view.area, view.world.plan, view.room.is_cut_off) for view in self.views.values()]
 

@@ -15,14 +15,15 @@ class Key(NamedTuple):
     # In a narrow bar, the higher this is, the sooner it gives way. Those with 0 always stay.
     minor: int = 0
     # What the office must have, such as an app or a source of the board, for the key to be offered.
-    app: str = ""
+    requires: str = ""
     # For a key that opens a page, its class. See `Reception.open_page`.
     maker: str = ""
 
 
-def page(letter: str, word: str, meaning: str, maker: str, app: str = "") -> Key:
+def page(letter: str, word: str, meaning: str, maker: str, requires: str = "") -> Key:
     """A key that opens a whole screen, which loads only then."""
-    return Key(f"{letter.lower()},{letter}", letter, f"open_page({maker!r})", meaning, word, 1, app, maker)
+    names, action = f"{letter.lower()},{letter}", f"open_page({maker!r})"
+    return Key(names, letter, action, meaning, word, minor=1, requires=requires, maker=maker)
 
 
 KEYS = (
@@ -37,9 +38,11 @@ KEYS = (
     Key("tab,down", "Tab", "select(1)", "Select the next agent, or tap one", "next", minor=4),
     Key("shift+tab,up", "⇧Tab", "select(-1)", "Select the one before"),
     Key("enter", "Enter", "open_pane", "Jump to the selected agent's pane", "open", minor=4),
-    Key("r,R,right", "R", "walk(1)", "Go to the next machine's room", "room", app="machines"),
-    Key("left", "←", "walk(-1)", "Go to the room before", app="machines"),
-    Key("z,Z", "Z", "zoom", "This room alone, or all of them", "zoom", 2, "space for all"),
+    Key("r,R,right", "R", "walk(1)", "Go to the next machine's room", "room", requires="machines"),
+    Key("left", "←", "walk(-1)", "Go to the room before", requires="machines"),
+    Key(
+        "z,Z", "Z", "zoom", "This room alone, or all of them", "zoom", minor=2, requires="rooms side by side"
+    ),
     Key("u,U", "U", "start_team", "Start the agents that are stopped", "start"),
     Key("f,F", "F", "cycle('fps')", "Next frame rate", "{fps} fps", minor=2),
     Key("s,S", "S", "cycle('style')", "Next style of pets", "{style}", minor=2),
@@ -50,8 +53,8 @@ KEYS = (
         "cycle_board_check",
         "Next pace for checking GitHub",
         "check {check_seconds:g}s",
-        3,
-        "github",
+        minor=3,
+        requires="github",
     ),
     Key("escape", "Esc", "dismiss_all", "Close this, or select nobody"),
     Key("question_mark", "?", "toggle_help", "This help", "help"),
@@ -59,5 +62,5 @@ KEYS = (
 )
 
 
-def keys_for(apps: Container[str]) -> list[Key]:
-    return [key for key in KEYS if not key.app or key.app in apps]
+def keys_for(available: Container[str]) -> list[Key]:
+    return [key for key in KEYS if not key.requires or key.requires in available]

@@ -5,7 +5,7 @@ from functools import lru_cache
 from tomville.art.props import Pixels
 from tomville.art.themes import Theme
 from tomville.staging.look import Look
-from tomville.staging.stamps import BAR, Ink, Stamp, on_screen, shown
+from tomville.staging.stamps import BAR, Ink, Stamp, cells_on_screen, on_screen
 from tomville.staging.tracks import RIGHT, junctions
 from tomville.tui.canvas import fill
 from tomville.world.geometry import Rect
@@ -21,10 +21,10 @@ _JUNCTIONS = " ●●┗●┃┏┣●┛━┻┓┫┳╋"
 
 def machinery(plan: Plan, scene: Scene, look: Look) -> list[Stamp]:
     stamps = [stamp for stretch in scene.exhibits.belts for stamp in _belt(stretch, scene.beat, look)]
-    if scene.door_open and (opening := shown(plan.door.part("opening"))):
+    if scene.door_open and (opening := cells_on_screen(plan.door.part("opening"))):
         stamps += fill(opening, look.theme["gold"])
     for placed in () if look.colourless else plan.decor:
-        if (motion := placed.prop.motion) and (area := shown(placed.part("motion"))):
+        if (motion := placed.prop.motion) and (area := cells_on_screen(placed.part("motion"))):
             stamps += _patch(motion[scene.beat // 2 % len(motion)], area, look.theme)
     return stamps
 

@@ -24,6 +24,10 @@ def colour_of(need: Record) -> str:
     return "accent" if need["kind"] in ("message", "draft") or "queued" in need else "blocked"
 
 
+def colour_of_all(needs: Sequence[Record]) -> str:
+    return "blocked" if "blocked" in map(colour_of, needs) else "accent"
+
+
 class NeedsPanel:
     def __init__(self, needs: Sequence[Record], look: Look) -> None:
         self._needs = needs
@@ -59,13 +63,11 @@ class NeedsPanel:
         longer = f" {word} · holds {counted(need['holds_up'], 'task')}"
         # The panel is drawn again only now and then, so seconds would be out of date.
         wait = "<1m" if (age := clock.age(need["since"])).endswith("s") else age
+        state = longer if need["holds_up"] and len(longer) <= room else f" {word}"
         pieces = [
             (" ▸ ", look.ink(colour, bold=True)),
             (name, Ink(look.colour(need["agent"]), bold=True)),
-            (
-                padded(longer if need["holds_up"] and len(longer) <= room else f" {word}", room),
-                look.ink(colour),
-            ),
+            (padded(state, room), look.ink(colour)),
             (wait.rjust(_WAIT_CELLS), look.ink("dim")),
         ]
         return Row(pieces, action=f"open_need({at})")

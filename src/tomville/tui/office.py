@@ -16,7 +16,7 @@ from tomville.staging.look import Look, Record
 from tomville.staging.rooms import machine_of
 from tomville.staging.stage import Stage
 from tomville.staging.stamps import BAR
-from tomville.tui import dialogs
+from tomville.tui import overlays
 from tomville.tui.arrangement import arrange
 from tomville.tui.bars import key_bar, title_bar
 from tomville.tui.canvas import Canvas, Span, fill
@@ -39,11 +39,10 @@ _FRAME_RATES = (5, 10, 15, 30)
 _UNSEEN_FPS = 2
 _NOTICE_SECONDS = 6.0
 _ROOM_FOR_A_SHEET = 84
-
 # A dialog keeps time, however still the picture is.
 _SHEET_TICK_SECONDS = 0.1
 _RETRY_SECONDS = 2.0
-_LAYERS = ("fittings", "stage", "panels", "dialogs", "sheet")
+_LAYERS = ("fittings", "stage", "panels", "overlays", "sheet")
 
 
 class Office:
@@ -87,7 +86,7 @@ class Office:
     @property
     def keys(self) -> list[Key]:
         status = self.feed.status
-        rooms = ["machines"] * bool(status["machines"]) + ["space for all"] * self.floor.can_show_all
+        rooms = ["machines"] * bool(status["machines"]) + ["rooms side by side"] * self.floor.can_show_all
         return keys_for([*status["apps"], status["board"], *rooms])
 
     @property
@@ -241,9 +240,9 @@ class Office:
         self._renew(events)
 
     def _renew(self, events: Sequence[Record] = ()) -> None:
-        before = self.floor.looks()
+        before = self.floor.backdrop_key()
         self._furnish(events)
-        if self.floor.looks() == before and self._phase == fittings.phase_now():
+        if self.floor.backdrop_key() == before and self._phase == fittings.phase_now():
             self._draw_all()
         else:
             self._rebuild()
@@ -270,7 +269,7 @@ class Office:
         for complaint in look.wardrobe.complaints:
             self.feed.tell_once(complaint)
         self._targets: list[Target] = []
-        self._draw_dialogs()
+        self._draw_overlays()
         self._draw_panels()
         self.draw_sheet()
 
@@ -315,22 +314,22 @@ class Office:
         self.canvas.draw("panels", [stamp for stamps, _ in parts for stamp in stamps])
         self._targets += [target for _, found in parts for target in found]
 
-    def _draw_dialogs(self) -> None:
+    def _draw_overlays(self) -> None:
         over_room = self._parts.room or self._body
         parts = []
         for view in self.floor.views.values():
             if view.room.is_cut_off:
-                parts.append(dialogs.outage(view.area or over_room, view.room, self.look))
+                parts.append(overlays.outage(view.area or over_room, view.room, self.look))
             elif not any(member.present for member in view.world.team.values()):
                 is_current = view is self.floor.view
                 parts.append(
-                    dialogs.empty_office(view.area or over_room, view.room, self.look, has_key=is_current)
+                    overlays.empty_office(view.area or over_room, view.room, self.look, has_key=is_current)
                 )
         if self._notice:
-            parts.append(dialogs.notice(over_room, self._notice, self.look))
+            parts.append(overlays.notice(over_room, self._notice, self.look))
         if self.help_shown:
-            parts.append(dialogs.help_sheet(self._body, self.keys, self.look))
-        self.canvas.draw("dialogs", [stamp for stamps, _ in parts for stamp in stamps])
+            parts.append(overlays.help_text(self._body, self.keys, self.look))
+        self.canvas.draw("overlays", [stamp for stamps, _ in parts for stamp in stamps])
         self._targets += [target for _, found in reversed(parts) for target in found]
 
 

@@ -1,32 +1,31 @@
 """The parts of the room that never move: floor, walls, rugs and furniture."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
 from tomville.staging.look import Look
 from tomville.staging.stamps import BAR, Ink, Stamp, on_screen
 from tomville.tui.canvas import box
-from tomville.world.backdrop import backdrop
+from tomville.world.backdrop import Picture, backdrop
 from tomville.world.daylight import Phase
 from tomville.world.plan import Plan
 
 _IN_THE_SKY = {"night": ". )  .", "dawn": "  _o_", "day": "-O-  ~", "dusk": "  _o_"}
 
 
-def room(plan: Plan, look: Look, phase: Phase) -> list[Stamp]:
+def empty_room(plan: Plan, look: Look, phase: Phase) -> list[Stamp]:
     if look.colourless:
         return _in_lines(plan, look, phase)
-    return in_half_blocks(backdrop(plan, look.theme.colours, phase), 0, BAR)
+    return _in_half_blocks(backdrop(plan, look.theme.colours, phase))
 
 
-def in_half_blocks(pixels: Sequence[Sequence[str]], left: int, top: int) -> list[Stamp]:
+def _in_half_blocks(pixels: Picture) -> list[Stamp]:
     """Each cell shows two pixels, one above the other."""
     stamps = []
     for y in range(len(pixels) // 2):
-        x = left
+        x = 0
         for (upper, lower), run in groupby(zip(pixels[2 * y], pixels[2 * y + 1], strict=True)):
             text = (" " if upper == lower else "▀") * len(list(run))
-            stamps.append(Stamp(x, top + y, text, Ink(upper, lower)))
+            stamps.append(Stamp(x, y + BAR, text, Ink(upper, lower)))
             x += len(text)
     return stamps
 

@@ -1,6 +1,5 @@
 """One machine's room where it stands on the screen: its world, and that world as stamps."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 from tomville.art.colours import brightness, mix
@@ -14,7 +13,7 @@ from tomville.staging.stamps import BAR, Ink, Stamp
 from tomville.tui.desks import workstations
 from tomville.tui.keys import Key
 from tomville.tui.machinery import machinery, tracks
-from tomville.tui.room import room
+from tomville.tui.room import empty_room
 from tomville.tui.targets import Target, targets
 from tomville.world.daylight import Phase
 from tomville.world.geometry import Rect
@@ -41,7 +40,7 @@ class RoomView:
         return seconds_to_next_turn(self.world) if self.room.is_cut_off else seconds_unchanged(self.world)
 
     def backdrop(self, look: Look, phase: Phase) -> list[Stamp]:
-        return self._placed(room(self.world.plan, look, phase))
+        return self._placed(empty_room(self.world.plan, look, phase))
 
     def fittings(self, look: Look) -> list[Stamp]:
         world, plan = self.world, self.world.plan
@@ -66,17 +65,15 @@ class RoomView:
 
     def _placed(self, stamps: list[Stamp]) -> list[Stamp]:
         if self.room.is_cut_off:
-            stamps = list(_greyed(stamps))
+            stamps = [stamp._replace(ink=_greyed(stamp.ink)) for stamp in stamps]
         right, down = (self.area.x, self.area.y - BAR) if self.area else (0, 0)
         if not (right or down):
             return stamps
         return [Stamp(stamp.x + right, stamp.y + down, stamp.text, stamp.ink) for stamp in stamps]
 
 
-def _greyed(stamps: Iterable[Stamp]) -> Iterable[Stamp]:
-    for stamp in stamps:
-        colour, ground, bold, stands_out = stamp.ink
-        yield stamp._replace(ink=Ink(_grey(colour), ground and _grey(ground), bold, stands_out))
+def _greyed(ink: Ink) -> Ink:
+    return Ink(_grey(ink.colour), ink.ground and _grey(ink.ground), ink.bold, ink.stands_out)
 
 
 @lru_cache(maxsize=512)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from tomville.art.widths import cut, width
+from tomville.art.widths import width
 from tomville.staging.look import Look
-from tomville.staging.stamps import Ink, Stamp
+from tomville.staging.stamps import Pieces, Stamp, line
 from tomville.tui.arrangement import share_out
 from tomville.tui.canvas import fill
 from tomville.tui.targets import Target
@@ -13,7 +13,7 @@ from tomville.world.geometry import Rect
 
 
 class Row(NamedTuple):
-    pieces: Sequence[tuple[str, Ink]]
+    pieces: Pieces
     # The agent that a tap on the row selects.
     agent: str = ""
     highlighted: bool = False
@@ -36,9 +36,9 @@ def sidebar(area: Rect, panels: Sequence[Panel], look: Look) -> tuple[list[Stamp
     for panel, (x, top, columns, height) in zip(panels, areas, strict=True):
         if height < 1:
             continue
-        heading = [(f" {panel.title()} ", look.ink("accent", bold=True))]
-        rule = ("─" * (columns - width(heading[0][0]) - 1), look.ink("rule"))
-        stamps += line(x, top, columns, [*heading, rule])
+        title = f" {panel.title()} "
+        rule = "─" * (columns - width(title) - 1)
+        stamps += line(x, top, columns, [(title, look.ink("accent", bold=True)), (rule, look.ink("rule"))])
         for y, row in enumerate(panel.rows(columns - 1, height - 1), top + 1):
             if row.highlighted:
                 stamps += fill(Rect(x, y, columns, 1), look.theme["selection"])
@@ -48,17 +48,3 @@ def sidebar(area: Rect, panels: Sequence[Panel], look: Look) -> tuple[list[Stamp
             if row.agent or row.action:
                 targets.append(Target(Rect(x, y, columns, 1), row.action, row.agent))
     return stamps, targets
-
-
-def line(
-    x: int, y: int, room: int, pieces: Sequence[tuple[str, Ink]], ground: str | None = None
-) -> list[Stamp]:
-    """The pieces one after another, in at most `room` cells."""
-    stamps = []
-    for text, ink in pieces:
-        if room <= 0:
-            break
-        kept = cut(text, room)
-        stamps.append(Stamp(x, y, kept, ink if ink.ground else Ink(ink.colour, ground, ink.bold)))
-        x, room = x + width(text), room - width(text)
-    return stamps

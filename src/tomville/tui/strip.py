@@ -8,9 +8,8 @@ from tomville.base import clock
 from tomville.base.text import one_line
 from tomville.staging.look import Look
 from tomville.staging.rooms import Room
-from tomville.staging.stamps import Stamp
+from tomville.staging.stamps import Stamp, line
 from tomville.tui.canvas import fill
-from tomville.tui.sidebar import line
 from tomville.tui.targets import Target
 from tomville.world.geometry import Rect
 

@@ -7,7 +7,7 @@ from tomville.base import clock
 from tomville.base.text import counted, one_line
 from tomville.staging.look import Look, Record
 from tomville.staging.rooms import HERE, Room
-from tomville.staging.stamps import Ink
+from tomville.staging.stamps import Ink, Piece
 from tomville.tui.sidebar import Row
 from tomville.world.geometry import Rect
 from tomville.world.scene import activity
@@ -94,7 +94,7 @@ class TeamPanel:
     def _room_of(self, agent: Record) -> Room:
         return self._rooms[agent["machine"] or HERE]
 
-    def _headline(self, agent: Record, columns: int) -> list[tuple[str, Ink]]:
+    def _headline(self, agent: Record, columns: int) -> list[Piece]:
         look, name = self._look, agent["name"]
         word, colour = STATES[state_of(agent)]
         # NAME@MACHINE needs the cells more than the age does, or at a pinch the word beside the mark.
@@ -102,11 +102,8 @@ class TeamPanel:
         shows_age = columns >= _ROOM_FOR_AN_AGE + more
         word = word[0] if more and columns < _ROOM_FOR_AN_AGE else word.ljust(_STATE_CELLS)
         name_cells = max(4, min(_NAME_CELLS + more, columns - len(word) - _AGE_CELLS * shows_age))
-        star = (
-            " ★"
-            if agent["role"] == "lead" and name_cells > (len(name) + 2 if agent["machine"] else 7)
-            else ""
-        )
+        star_fits = name_cells > (len(name) + 2 if agent["machine"] else 7)
+        star = " ★" if agent["role"] == "lead" and star_fits else ""
         shown = cut_name(name, name_cells - 1 - len(star)) + star
         pieces = [
             (
@@ -119,7 +116,7 @@ class TeamPanel:
             pieces.append((age.rjust(_AGE_CELLS), look.ink("dim")))
         return pieces
 
-    def _detail(self, agent: Record) -> tuple[str, Ink]:
+    def _detail(self, agent: Record) -> Piece:
         room = self._room_of(agent)
         if room.is_cut_off:
             since = clock.local(room.facts["since"])

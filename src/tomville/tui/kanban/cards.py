@@ -11,10 +11,10 @@ from tomville.art.widths import broken, cut_name, padded
 from tomville.base.text import one_line
 from tomville.boards.words import COLUMNS
 from tomville.staging.look import Look
-from tomville.staging.stamps import Ink, Stamp
+from tomville.staging.stamps import Ink, Piece, Stamp
 from tomville.store.database import Row
 from tomville.tui.kanban.lanes import Lanes
-from tomville.tui.pages.sketch import Piece, Sketch, below
+from tomville.tui.pages.sketch import Sketch, below
 from tomville.world.geometry import Rect
 
 # Takes a column, and a card's position in it unless its heading was tapped.
@@ -105,10 +105,8 @@ def _draw_card(sketch: Sketch, place: Rect, task: Row, branch: Branch | None, is
         tone = _URGENCY.get(task["priority"], "dim")
         head.append((f" {one_line(task['priority'])}", look.ink(tone, bold=True)))
     sketch.row(inner, head, [(cut_name(agent, inner.width // 2), Ink(colour))])
-    title, ink = (
-        one_line(task["title"], 3 * inner.width),
-        look.ink("dim" if is_done else "text", bold=is_selected),
-    )
+    title = one_line(task["title"], 3 * inner.width)
+    ink = look.ink("dim" if is_done else "text", bold=is_selected)
     footer = _footer(task, branch, look)
     rows = [[(title, ink)], footer] if footer else [[(text, ink)] for text in broken(title, inner.width)]
     sketch.rows(below(inner, 1), rows)

@@ -9,13 +9,13 @@ from tomville.apps.tasks import mirroring
 from tomville.base.text import one_line
 from tomville.boards.words import COLUMNS, PRIORITIES
 from tomville.staging.look import Look, Record
-from tomville.staging.stamps import Stamp
+from tomville.staging.stamps import Pieces, Stamp
 from tomville.store.database import Row
 from tomville.tui.kanban import cards, details
 from tomville.tui.kanban.dialogs import Choice, Details, Dialog, Question
 from tomville.tui.kanban.lanes import Lanes
 from tomville.tui.pages.page import Page
-from tomville.tui.pages.sketch import Pieces, Sketch, below, inset
+from tomville.tui.pages.sketch import Sketch, below, inset
 from tomville.tui.sheets.frame import Button
 from tomville.tui.sheets.reader import Paragraph
 from tomville.world.geometry import Rect

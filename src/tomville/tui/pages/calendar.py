@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta
 from tomville.base import clock, dates
 from tomville.base.text import clean
 from tomville.staging.look import Look, Record
-from tomville.staging.stamps import Ink
+from tomville.staging.stamps import Ink, Pieces
 from tomville.tui.pages import agenda
 from tomville.tui.pages.agenda import Item
 from tomville.tui.pages.chooser import Chooser
@@ -17,7 +17,7 @@ from tomville.tui.pages.flowing import flowed, labelled
 from tomville.tui.pages.month import days_around, draw_month
 from tomville.tui.pages.page import Page
 from tomville.tui.pages.scroller import Scroller
-from tomville.tui.pages.sketch import Pieces, Sketch, below, inset
+from tomville.tui.pages.sketch import Sketch, below, inset
 from tomville.tui.sheets.frame import Button
 from tomville.world.geometry import Rect
 
@@ -48,7 +48,7 @@ class Calendar(Page):
         self._described_key = ""
         self._shows_details = False
         # The scheduled message that a second key would cancel.
-        self._doomed = ""
+        self._to_cancel = ""
 
     @property
     def _item(self) -> Item | None:
@@ -73,11 +73,11 @@ class Calendar(Page):
 
     def buttons(self) -> list[Button]:
         item = self._item
-        if item and item.id == self._doomed:
+        if item and item.id == self._to_cancel:
             cancel = partial(self._change, "scheduled cancel", item.id)
             return [
                 # Long enough to lie where X was, so that a double tap cancels nothing.
-                Button("escape", "Esc", "no, keep it for its time", partial(self._doom, "")),
+                Button("escape", "Esc", "no, keep it for its time", partial(self._ask_to_cancel, "")),
                 Button("y", "Y", "cancel it", cancel, "blocked"),
             ]
         if self._shows_details:
@@ -168,7 +168,7 @@ class Calendar(Page):
 
     def _switch(self, item: Item | None) -> Button:
         if item and item.is_message:
-            return Button("x", "X", "cancel it", partial(self._doom, item.id))
+            return Button("x", "X", "cancel it", partial(self._ask_to_cancel, item.id))
         verb = "enable" if item and item.is_off else "disable"
         return Button("e", "E", verb, partial(self._change, f"calendar {verb}", item.id) if item else None)
 
@@ -228,7 +228,7 @@ class Calendar(Page):
             self._describe()
 
     def _set_day(self, day: date) -> None:
-        before, self._day, self._doomed = self._day, day, ""
+        before, self._day, self._to_cancel = self._day, day, ""
         if (before.year, before.month) != (day.year, day.month):
             self.reload()
 
@@ -244,11 +244,11 @@ class Calendar(Page):
     def _toggle_details(self) -> None:
         self._shows_details = not self._shows_details
 
-    def _doom(self, message_id: str) -> None:
-        self._doomed = message_id
+    def _ask_to_cancel(self, message_id: str) -> None:
+        self._to_cancel = message_id
 
     def _change(self, action: str, item_id: str) -> None:
-        self._doomed = ""
+        self._to_cancel = ""
         self.carry_out(action, lambda _: self.reload(), id=item_id)
 
 

@@ -36,6 +36,10 @@ class Chooser:
         if self.keys:
             self.choose(self.keys[max(0, min(self.position + items, len(self.keys) - 1))])
 
+    def scroll(self, rows: int) -> None:
+        """One item for each notch of the wheel, however many rows that is."""
+        self.step(1 if rows > 0 else -1)
+
     def bring_to_top(self) -> None:
         self._top = self.position
 

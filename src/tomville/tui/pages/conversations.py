@@ -7,12 +7,11 @@ from tomville.apps.messages.addresses import CHANNEL
 from tomville.base.errors import Problem
 from tomville.base.text import one_line
 from tomville.staging.look import Look, Record
-from tomville.staging.rooms import HERE, rooms_of
-from tomville.staging.stamps import Ink
+from tomville.staging.stamps import Ink, Piece, Pieces
 from tomville.tui.pages import people
 from tomville.tui.pages.chooser import Chooser
 from tomville.tui.pages.page import Page
-from tomville.tui.pages.sketch import Piece, Pieces, Sketch, below, inset, list_and_rest
+from tomville.tui.pages.sketch import Sketch, below, inset, list_and_rest
 from tomville.tui.pages.thread import Thread
 from tomville.tui.sheets.field import Field
 from tomville.tui.sheets.frame import Button
@@ -126,7 +125,7 @@ class Conversations(Page):
         if self._thread and (self.field or self.is_wide):
             self._thread.scroller.scroll(rows)
         else:
-            self._list.step(1 if rows > 0 else -1)
+            self._list.scroll(rows)
 
     def tick(self, seconds: float) -> bool:
         self._untouched_for += seconds
@@ -218,7 +217,7 @@ class Conversations(Page):
             return [("Sending…", look.ink("dim"))]
         if agent and agent["typing"]:
             return [(agent["name"], Ink(look.colour(agent["name"]))), (" is typing…", look.ink("dim"))]
-        if agent and (room := rooms_of(self.status)[agent["machine"] or HERE]).is_cut_off:
+        if agent and (room := self.room_of(agent)).is_cut_off:
             return [(" ".join(room.outage()), look.ink("unknown"))]
         if agent and not agent["online"]:
             return [(f"{agent['name']} is offline, {people.last_seen(agent)}. Mail waits.", look.ink("dim"))]

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from tomville.base import clock
 from tomville.base.text import clean, one_line
 from tomville.staging.look import Look, Record
-from tomville.staging.stamps import Ink
+from tomville.staging.stamps import Ink, Pieces
 from tomville.tui.pages.chooser import Chooser
 from tomville.tui.pages.markdown import rendered, verbatim
 from tomville.tui.pages.page import Page
 from tomville.tui.pages.parts import Part, lines_in_parts, markdown_in_parts
 from tomville.tui.pages.people import ago
 from tomville.tui.pages.scroller import Scroller
-from tomville.tui.pages.sketch import Pieces, Sketch, below, list_and_rest
+from tomville.tui.pages.sketch import Sketch, below, list_and_rest
 from tomville.tui.sheets.frame import Button
 from tomville.world.geometry import Rect
 
@@ -47,7 +47,7 @@ class Docs(Page):
     def buttons(self) -> list[Button]:
         has_doc = bool(self._list.chosen)
         history = Button(
-            "h", "H", "text" if self._shows_history else "history", self._flip if has_doc else None
+            "h", "H", "text" if self._shows_history else "history", self._toggle_history if has_doc else None
         )
         if not self._is_reading:
             return [
@@ -72,7 +72,7 @@ class Docs(Page):
         if self._is_reading or self.is_wide:
             self._in_view.scroll(rows)
         else:
-            self._list.step(1 if rows > 0 else -1)
+            self._list.scroll(rows)
 
     def draw_body(self, sketch: Sketch, area: Rect) -> None:
         if self._docs is None:
@@ -206,7 +206,7 @@ class Docs(Page):
             self._diff.blocks = list(lines_in_parts(lines[-1] or " No line changed."))
             self._diff.go_to(0)
 
-    def _flip(self) -> None:
+    def _toggle_history(self) -> None:
         self._shows_history, self._is_reading = not self._shows_history, True
         if self._shows_history:
             self._load_log()

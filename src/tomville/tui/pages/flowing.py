@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from tomville.art.widths import width
 from tomville.base.text import one_line
 from tomville.staging.look import Look
-from tomville.tui.pages.sketch import Piece, Pieces
+from tomville.staging.stamps import Piece, Pieces
 from tomville.tui.sheets.wrapping import wrapped
 
 _LONGEST_FACT = 1000
@@ -18,9 +18,11 @@ def flowed(pieces: Pieces, room: int) -> Iterator[list[Piece]]:
     waiting = [piece for piece in reversed(pieces) if piece[0]]
     for line in "".join(text for text, _ in pieces).split("\n"):
         for part in _broken_at_spaces(line, max(2, room)):
-            yield list(_taken(waiting, len(kept := part.rstrip(" "))))
-            list(_taken(waiting, len(part) - len(kept)))
-        list(_taken(waiting, 1))
+            kept = len(part.rstrip(" "))
+            yield _take(waiting, kept)
+            # No row shows the spaces at its end, or the line break.
+            _take(waiting, len(part) - kept)
+        _take(waiting, 1)
 
 
 def labelled(facts: Iterable[tuple[str, str]], columns: int, look: Look) -> list[Pieces]:
@@ -48,10 +50,13 @@ def _broken_at_spaces(line: str, room: int) -> Iterator[str]:
     yield part
 
 
-def _taken(waiting: list[Piece], characters: int) -> Iterator[Piece]:
+def _take(waiting: list[Piece], characters: int) -> list[Piece]:
+    """Removes so many characters from `waiting`, whose next piece is its last."""
+    taken = []
     while characters and waiting:
         text, ink = waiting.pop()
         if text[characters:]:
             waiting.append((text[characters:], ink))
-        yield text[:characters], ink
+        taken.append((text[:characters], ink))
         characters = max(0, characters - len(text))
+    return taken

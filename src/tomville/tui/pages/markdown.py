@@ -10,10 +10,9 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from tomville.art.widths import width
 from tomville.base.text import clean, one_line
 from tomville.staging.look import Look
-from tomville.staging.stamps import Ink
+from tomville.staging.stamps import Ink, Piece, Pieces, cells_of
 from tomville.tui.pages.flowing import flowed
 from tomville.tui.pages.parts import Part
-from tomville.tui.pages.sketch import Piece, Pieces, cells_of
 
 # Longer lines are hard to read.
 _MEASURE = 100

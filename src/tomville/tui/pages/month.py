@@ -6,9 +6,9 @@ from datetime import date
 from functools import partial
 
 from tomville.base.dates import WEEKDAYS
-from tomville.staging.stamps import Ink
+from tomville.staging.stamps import Ink, Piece
 from tomville.tui.pages.agenda import Item, today
-from tomville.tui.pages.sketch import Piece, Sketch, below
+from tomville.tui.pages.sketch import Sketch, below
 from tomville.world.geometry import Rect
 
 _ROOM_FOR_TITLES = 10

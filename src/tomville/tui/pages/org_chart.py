@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from tomville.apps.identity.chart import branches
 from tomville.art.widths import width
 from tomville.staging.look import Look, Record
-from tomville.staging.rooms import HERE, rooms_of
+from tomville.staging.stamps import Pieces
 from tomville.tui.pages import people
 from tomville.tui.pages.chooser import Chooser
 from tomville.tui.pages.flowing import labelled
 from tomville.tui.pages.org_tree import Tree
 from tomville.tui.pages.page import Page
-from tomville.tui.pages.sketch import Pieces, Sketch, below, inset
+from tomville.tui.pages.sketch import Sketch, below, inset
 from tomville.tui.sheets.frame import Button
 from tomville.world.geometry import Rect
 
@@ -69,7 +69,7 @@ class OrgChart(Page):
             self._chooser.press(key)
 
     def scroll(self, rows: int) -> None:
-        self._chooser.step(1 if rows > 0 else -1)
+        self._chooser.scroll(rows)
 
     def draw_body(self, sketch: Sketch, area: Rect) -> None:
         self._tree = None
@@ -97,18 +97,14 @@ class OrgChart(Page):
 
     def _draw_outline(self, sketch: Sketch, area: Rect) -> None:
         look, names = sketch.look, self._chooser.keys
-        owner = [
-            (self._chart["owner"], look.ink("accent", bold=True)),
-            (" · you" * (self._chart["owner"] != "you"), look.ink("dim")),
-        ]
-        sketch.row(inset(area, 2), owner)
+        sketch.row(inset(area, 2), people.owner_pieces(self._chart["owner"], look))
 
         def draw_entry(place: Rect, at: int) -> None:
             agent = self._team[names[at]]
             # A long chain of managers must leave room for the names.
             lines = self._lines[names[at]][-3 * max(1, (place.width - 32) // 3) :]
             onward = lines.replace("├─", "│ ").replace("└─", "  ")
-            stems = [lines, onward, onward + "│" * bool(self._has_reports(names[at]))]
+            stems = [lines, onward, onward + "│" * bool(people.reports_of(names[at], self._team))]
             sketch.rows(place, [[(stem, look.ink("dim"))] for stem in stems])
             sketch.pet(Rect(place.x + width(lines), place.y, 4, 2), agent["name"])
             text = place._replace(x=place.x + width(lines) + 5, width=place.width - width(lines) - 5)
@@ -118,9 +114,6 @@ class OrgChart(Page):
             sketch.row(below(text, 1), session, [(people.last_seen(agent), look.ink("dim"))])
 
         self._chooser.draw(sketch, below(area, 1), 2, draw_entry, self._tapped)
-
-    def _has_reports(self, name: str) -> bool:
-        return any(agent["reports_to"] == name for agent in self._team.values())
 
     def _draw_profile(self, sketch: Sketch, area: Rect, agent: Record) -> None:
         look, text = sketch.look, inset(below(area, 1), 2)
@@ -135,15 +128,14 @@ class OrgChart(Page):
         sketch.rows(below(text, 5), self._facts(agent, text.width, look))
 
     def _facts(self, agent: Record, columns: int, look: Look) -> list[Pieces]:
-        room = rooms_of(self.status)[agent["machine"] or HERE]
-        reports = [name for name, other in self._team.items() if other["reports_to"] == agent["name"]]
+        room = self.room_of(agent)
         facts = {
             "Link": " ".join(room.outage()) if room.is_cut_off else "",
             "Reports to": agent["reports_to"],
             "Runs": " · ".join(filter(None, (agent["kind"], agent["branch"]))),
             "Task": agent["task"] and f"{agent['task']} {room.title_of(agent['task'])}",
             "Duties": agent["duties"],
-            "Leads": ", ".join(reports),
+            "Leads": ", ".join(people.reports_of(agent["name"], self._team)),
         }
         return labelled(facts.items(), columns, look)
 

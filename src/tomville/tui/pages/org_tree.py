@@ -5,10 +5,10 @@ from functools import partial
 from itertools import pairwise
 
 from tomville.staging.look import Record
-from tomville.staging.stamps import Stamp
+from tomville.staging.stamps import Stamp, cells_of
 from tomville.tui.canvas import box
 from tomville.tui.pages import people
-from tomville.tui.pages.sketch import Sketch, below, cells_of, inset
+from tomville.tui.pages.sketch import Sketch, below, inset
 from tomville.world.geometry import Rect
 
 _WIDEST_CARD, _NARROWEST_CARD = 34, 25
@@ -37,9 +37,6 @@ class Tree:
         self._place(owner, 0)
         self._depth = max(depth for depth, _ in self.places.values())
 
-    def reports_of(self, manager: str) -> list[str]:
-        return [name for name, agent in self._team.items() if agent["reports_to"] == manager]
-
     def fits(self, area: Rect) -> bool:
         return self._across * (_NARROWEST_CARD + 1) <= area.width and self._rows <= area.height
 
@@ -49,17 +46,15 @@ class Tree:
         if key == "up":
             return str(self._team[name]["reports_to"])
         if key == "down":
-            return next(iter(self.reports_of(name)), name)
+            return next(iter(people.reports_of(name, self._team)), name)
         level = [other for other, place in self.places.items() if place[0] == depth]
         return dict(pairwise(level if key == "right" else level[::-1])).get(name, name)
 
     def draw(self, sketch: Sketch, area: Rect, chosen: str, on_tap: Callable[[str], None]) -> None:
         pitch = min(_WIDEST_CARD + 2, area.width // self._across)
         columns = min(_WIDEST_CARD, pitch - 1)
-        left, top = (
-            area.x + (area.width - pitch * self._across) // 2,
-            area.y + (area.height - self._rows) // 2,
-        )
+        left = area.x + (area.width - pitch * self._across) // 2
+        top = area.y + (area.height - self._rows) // 2
         middles = {name: left + int((across + 0.5) * pitch) for name, (_, across) in self.places.items()}
         for name, (depth, _) in self.places.items():
             if name == self._owner:
@@ -69,7 +64,7 @@ class Tree:
                 card = Rect(middles[name] - columns // 2, y, columns, _CARD_ROWS)
                 _draw_card(sketch, card, self._team[name], is_chosen=name == chosen)
                 sketch.spot(card, partial(on_tap, name))
-            if feet := [middles[report] for report in self.reports_of(name)]:
+            if feet := [middles[report] for report in people.reports_of(name, self._team)]:
                 _draw_lines(sketch, middles[name], feet, card.bottom)
 
     @property
@@ -77,7 +72,7 @@ class Tree:
         return _OWNER_ROWS + self._depth * (_CARD_ROWS + 1)
 
     def _place(self, name: str, depth: int) -> None:
-        for report in (reports := self.reports_of(name)):
+        for report in (reports := people.reports_of(name, self._team)):
             self._place(report, depth + 1)
         if reports:
             self.places[name] = depth, (self.places[reports[0]][1] + self.places[reports[-1]][1]) / 2
@@ -87,10 +82,7 @@ class Tree:
 
     def _draw_owner(self, sketch: Sketch, middle: int, top: int) -> Rect:
         look = sketch.look
-        words = [
-            (self._owner, look.ink("accent", bold=True)),
-            (" · you" * (self._owner != "you"), look.ink("dim")),
-        ]
+        words = people.owner_pieces(self._owner, look)
         columns = min(_NARROWEST_CARD, cells_of(words) + 4)
         card = Rect(middle - columns // 2, top, columns, _OWNER_ROWS)
         sketch.fill(inset(below(card, 1))._replace(height=1), "bar")

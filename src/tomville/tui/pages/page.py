@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 from tomville.base.errors import Problem
 from tomville.base.text import one_line
 from tomville.staging.look import Look, Record
-from tomville.staging.stamps import Stamp
+from tomville.staging.rooms import HERE, Room, rooms_of
+from tomville.staging.stamps import Stamp, cells_of
 from tomville.tui.bars import title_bar
-from tomville.tui.needs_panel import colour_of
+from tomville.tui.needs_panel import colour_of_all
 from tomville.tui.pages.key_rows import key_rows
-from tomville.tui.pages.sketch import Sketch, below, cells_of, inset
+from tomville.tui.pages.sketch import Sketch, below, inset
 from tomville.tui.sheets.frame import Button
 from tomville.tui.sheets.reader import Reader
 from tomville.tui.sheets.sheet import Sheet
@@ -23,8 +24,7 @@ if TYPE_CHECKING:
     from tomville.tui.sheets.reception import Reception
 
 # Under this, a page shows its list or what is chosen in it, and not both.
-WIDE = 76
-
+_WIDE = 76
 _SMALLEST = 30, 12
 _MOST_EVENTS = 200
 # Ages grow, and files are saved, with no event to say so.
@@ -100,6 +100,9 @@ class Page(Sheet):
     def is_fetching(self) -> bool:
         return bool(self._fetching)
 
+    def room_of(self, agent: Record) -> Room:
+        return rooms_of(self.status)[agent["machine"] or HERE]
+
     def complain(self, trouble: str) -> None:
         self.trouble = trouble
 
@@ -126,7 +129,7 @@ class Page(Sheet):
     def draw(self, within: Rect, look: Look) -> list[Stamp]:
         sketch = Sketch(look)
         sketch.fill(within, "panel")
-        self.is_wide = within.width >= WIDE
+        self.is_wide = within.width >= _WIDE
         if within.width < _SMALLEST[0] or within.height < _SMALLEST[1]:
             sketch.placeholder(within, "The window is too small for this.", "Esc or a tap goes back.")
             sketch.spot(within, self.close)
@@ -158,19 +161,23 @@ class Page(Sheet):
             return buttons
         is_taken = self.field or any(button.answers_to("n") for button in buttons)
         key, shown = ("ctrl+n", "^N") if is_taken else ("n", "N")
-        tone = "blocked" if "blocked" in map(colour_of, needs) else "accent"
-        return [*buttons, Button(key, shown, "answer", self._answer, tone)]
+        return [*buttons, Button(key, shown, "answer", self._answer, colour_of_all(needs))]
 
     def _tabs(self) -> list[Button]:
         """Its own cannot be pressed."""
         own = f"{type(self).__module__}:{type(self).__name__}"
         return [
-            Button(key.shown.lower(), key.shown, key.word, None if key.maker == own else self._to(key.maker))
+            Button(
+                key.shown.lower(),
+                key.shown,
+                key.word,
+                None if key.maker == own else self._switch_to(key.maker),
+            )
             for key in self.reception.keys
             if key.maker
         ]
 
-    def _to(self, maker: str) -> Callable[[], None]:
+    def _switch_to(self, maker: str) -> Callable[[], None]:
         def switch() -> None:
             self.close()
             self.reception.open_page(maker)

@@ -1,13 +1,12 @@
 """An agent, as the pages name and describe it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from tomville.base import clock
 from tomville.base.text import one_line
 from tomville.staging.look import Look, Record
-from tomville.staging.rooms import plain
-from tomville.staging.stamps import Ink
-from tomville.tui.pages.sketch import Piece
+from tomville.staging.rooms import local_name
+from tomville.staging.stamps import Ink, Piece, Pieces
 from tomville.tui.team_panel import STATES, state_of
 
 _LONGEST_WORDS = 200
@@ -23,12 +22,20 @@ def team_of(status: Record, chart: Record) -> dict[str, Record]:
     }
 
 
-def name_pieces(agent: Record, look: Look) -> Sequence[Piece]:
+def reports_of(manager: str, team: Mapping[str, Record]) -> list[str]:
+    return [name for name, agent in team.items() if agent["reports_to"] == manager]
+
+
+def owner_pieces(owner: str, look: Look) -> Pieces:
+    return [(owner, look.ink("accent", bold=True)), (" · you" * (owner != "you"), look.ink("dim"))]
+
+
+def name_pieces(agent: Record, look: Look) -> Pieces:
     name, called = agent["name"], one_line(agent["display_name"], _LONGEST_WORDS)
-    is_its_name = called.lower() == plain(name)
+    is_its_name = called.lower() == local_name(name)
     return [
         (called, Ink(look.colour(name), bold=True)),
-        (name.removeprefix(plain(name)) * is_its_name, look.ink("dim")),
+        (name.removeprefix(local_name(name)) * is_its_name, look.ink("dim")),
         (" ★" * (agent["role"] == "lead"), look.ink("accent")),
         ("" if is_its_name else f" {name}", look.ink("dim")),
     ]

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from tomville.staging.look import Look
-from tomville.tui.pages.sketch import Pieces, Sketch, below
+from tomville.staging.stamps import Pieces
+from tomville.tui.pages.sketch import Sketch, below
 from tomville.world.geometry import Rect
 
 Block = TypeVar("Block", bound=Hashable)
@@ -18,7 +19,7 @@ class Seen(NamedTuple):
 
     position: int
     rows: range
-    of: int
+    total: int
 
 
 class Scroller(Generic[Block]):
@@ -75,8 +76,8 @@ class Scroller(Generic[Block]):
         sketch.rows(below(text, text.height - len(rows)) if self._sticks else text, rows)
         first, last = seen[0], seen[-1]
         shares = (
-            (first.position + first.rows.start / max(1, first.of)) / len(self.blocks),
-            (last.position + (last.rows.stop / last.of if last.of else 1)) / len(self.blocks),
+            (first.position + first.rows.start / max(1, first.total)) / len(self.blocks),
+            (last.position + (last.rows.stop / last.total if last.total else 1)) / len(self.blocks),
         )
         sketch.scroll_bar(area, *shares, self.turn)
         return seen
@@ -88,7 +89,7 @@ class Scroller(Generic[Block]):
         if not self.at_end:
             self._carry(rows_of)
             final = self._in_view(rows_of)[-1]
-            self.at_end = (final.position, final.rows.stop) == (last, final.of)
+            self.at_end = (final.position, final.rows.stop) == (last, final.total)
         if self.at_end:
             self.position, self._offset = last, len(rows_of(last)) - self._page
             self._carry(rows_of)

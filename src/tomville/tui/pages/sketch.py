@@ -1,25 +1,16 @@
 """Collects what a page draws, and which parts of it answer a tap."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import islice
 
-from tomville.art.frames import Sprite
 from tomville.art.widths import width
 from tomville.staging.figures import stamped
 from tomville.staging.look import Look
-from tomville.staging.stamps import Ink, Stamp
+from tomville.staging.stamps import Pieces, Stamp, cells_of, line
 from tomville.tui.canvas import fill
 from tomville.tui.sheets.frame import Spot
 from tomville.tui.sheets.wrapping import wrapped
-from tomville.tui.sidebar import line
 from tomville.world.geometry import PetSize, Rect
-
-Piece = tuple[str, Ink]
-Pieces = Sequence[Piece]
-
-
-def cells_of(pieces: Iterable[Piece]) -> int:
-    return sum(width(text) for text, _ in pieces)
 
 
 def below(area: Rect, rows: int) -> Rect:
@@ -78,7 +69,7 @@ class Sketch:
     def pet(self, area: Rect, name: str, pose: str = "standing") -> None:
         """In the largest form that fits, standing on the area's last row."""
         look = self.look
-        sprite: Sprite = next(look.sprites(name, PetSize(area.width, area.height)))
+        sprite = next(look.sprites(name, PetSize(area.width, area.height)))
         place = Rect(
             area.x + (area.width - sprite.width) // 2,
             area.bottom - sprite.height,

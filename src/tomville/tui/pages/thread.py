@@ -8,10 +8,10 @@ from tomville.apps.messages.addresses import CHANNEL
 from tomville.base import clock
 from tomville.base.text import clean, one_line
 from tomville.staging.look import Look, Record
-from tomville.staging.stamps import Ink
+from tomville.staging.stamps import Ink, Piece, Pieces, cells_of
 from tomville.tui.pages.flowing import flowed
 from tomville.tui.pages.scroller import Scroller, Seen
-from tomville.tui.pages.sketch import Piece, Pieces, Sketch, cells_of
+from tomville.tui.pages.sketch import Sketch
 from tomville.world.geometry import Rect
 
 # The window slides by a third, so that a screenful lies in it before and after.
@@ -88,8 +88,10 @@ class Thread:
             self.scroller.go_to(firsts[0])
 
     def draw(self, sketch: Sketch, area: Rect, *, is_attended: bool) -> None:
-        for seen in self.scroller.draw(sketch, area) * is_attended:
-            self._note(seen)
+        in_view = self.scroller.draw(sketch, area)
+        if is_attended:
+            for seen in in_view:
+                self._note(seen)
         self._slide()
 
     def _slide(self) -> None:
@@ -114,10 +116,10 @@ class Thread:
 
     def _note(self, seen: Seen) -> None:
         message = self.scroller.blocks[seen.position].id
-        rows = self._rows_shown[message, seen.of]
+        rows = self._rows_shown[message, seen.total]
         # Its first row is the gap above it.
         rows.update({0}, seen.rows)
-        if len(rows) == seen.of:
+        if len(rows) == seen.total:
             self.shown.add(message)
 
     def _bubble(self, message: Record) -> Bubble:
@@ -145,9 +147,8 @@ class Thread:
 
 def _rows_of(bubble: Bubble, columns: int, look: Look) -> list[Pieces]:
     """Every row of the text has a mark, so that none can pass for the heading of another message."""
-    colour, ground = look.colour(bubble.sender, "accent" if bubble.is_own else "dim"), "bar"
-    if bubble.is_own:
-        ground = "selection"
+    colour = look.colour(bubble.sender, "accent" if bubble.is_own else "dim")
+    ground = "selection" if bubble.is_own else "bar"
     head = [("you" if bubble.is_own else bubble.sender, Ink(colour, bold=True))]
     if bubble.recipient:
         head += [(" → ", look.ink("dim")), (bubble.recipient, Ink(look.colour(bubble.recipient)))]

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from tomville.staging.look import Record
 from tomville.tui.sheets.frame import Button
-from tomville.tui.sheets.parts import whole_input
 from tomville.tui.sheets.reader import Reader
 from tomville.tui.sheets.request import RequestSheet
+from tomville.tui.sheets.request_input import whole_input
 
 if TYPE_CHECKING:
     from tomville.tui.sheets.reception import Reception

@@ -8,12 +8,11 @@ from typing import NamedTuple
 from tomville.art.widths import cut, width
 from tomville.base.text import one_line
 from tomville.staging.look import Look
-from tomville.staging.stamps import Ink, Stamp
+from tomville.staging.stamps import Ink, Piece, Stamp, line
 from tomville.tui.canvas import box, fill
 from tomville.tui.sheets.field import Field
 from tomville.tui.sheets.reader import INPUT_MARK, Line, Reader
 from tomville.tui.sheets.wrapping import wrapped
-from tomville.tui.sidebar import line
 from tomville.world.geometry import Rect
 
 _WIDEST = 100
@@ -67,7 +66,7 @@ def framed(within: Rect, content: Content, look: Look, *, share: float) -> tuple
     columns, roomy = outer - 4, within.height >= _ROOMY
     if columns < _FEWEST_COLUMNS:
         return _too_small(within, look), [Spot(within, content.close)]
-    button_rows = _flowed(content.buttons, columns)
+    button_rows = _in_rows(content.buttons, columns)
     pitch = 3 if roomy else 1
     under = _field(content.field, columns, look) + _remark(*content.remark, columns, look)
     footer = len(under) + len(button_rows) * pitch
@@ -94,7 +93,9 @@ def framed(within: Rect, content: Content, look: Look, *, share: float) -> tuple
     if lines:
         stamps.append(Stamp(x, y, "─" * columns, look.ink("rule")))
         if scrolls:
-            spots += _scroller(stamps, Rect(x, y, columns, 1), content, look)
+            arrows, taps = _scroller(Rect(x, y, columns, 1), content, look)
+            stamps += arrows
+            spots += taps
         y += 1
     for pieces in under:
         stamps += line(x, y, columns, pieces)
@@ -138,9 +139,9 @@ def _text(x: int, y: int, columns: int, row: Line, look: Look) -> list[Stamp]:
     return fill(Rect(x, y, columns, 1), look.theme["bar"]) + line(x, y, columns, pieces)
 
 
-def _scroller(stamps: list[Stamp], rule: Rect, content: Content, look: Look) -> list[Spot]:
+def _scroller(rule: Rect, content: Content, look: Look) -> tuple[list[Stamp], list[Spot]]:
     """On a row of its own, so that tapping on through the pages can never land on a decision."""
-    reader = content.reader
+    reader, stamps = content.reader, []
     hint = f"{'PgDn' if content.field else 'Space'} reads on "
     if reader.percent < 100 and len(hint) + _SCROLLER_CELLS <= rule.width:
         stamps.append(Stamp(rule.x, rule.y, hint, look.ink("dim")))
@@ -151,10 +152,10 @@ def _scroller(stamps: list[Stamp], rule: Rect, content: Content, look: Look) -> 
         Stamp(up.x, rule.y, "  ▲  ", look.chip(look.theme["wall"], bold=True)),
         Stamp(down.x, rule.y, " ▼ more " if reader.percent < 100 else "  end   ", onward),
     ]
-    return [Spot(up, partial(reader.turn, -1)), Spot(down, partial(reader.turn, 1))]
+    return stamps, [Spot(up, partial(reader.turn, -1)), Spot(down, partial(reader.turn, 1))]
 
 
-def _field(field: Field | None, columns: int, look: Look) -> list[list[tuple[str, Ink]]]:
+def _field(field: Field | None, columns: int, look: Look) -> list[list[Piece]]:
     if not field:
         return []
     text, cursor = look.ink("text"), look.chip(look.theme["accent"])
@@ -165,12 +166,12 @@ def _field(field: Field | None, columns: int, look: Look) -> list[list[tuple[str
     return rows
 
 
-def _remark(text: str, colour: str, columns: int, look: Look) -> list[list[tuple[str, Ink]]]:
+def _remark(text: str, colour: str, columns: int, look: Look) -> list[list[Piece]]:
     rows = islice(wrapped(one_line(text, _LONGEST_REMARK), columns), _MOST_REMARK_ROWS)
     return [[(row, look.ink(colour, bold=colour != "dim"))] for row in rows if row]
 
 
-def _flowed(buttons: list[Button], columns: int) -> list[list[Button]]:
+def _in_rows(buttons: list[Button], columns: int) -> list[list[Button]]:
     rows: list[list[Button]] = [[]]
     for button in buttons:
         if rows[-1] and sum(each.cells + 2 for each in rows[-1]) + button.cells > columns:

@@ -1,6 +1,6 @@
 """Tells a decision from a double tap, and from words that were meant for another window."""
 
-STILL_SECONDS = 0.6
+_STILL_SECONDS = 0.6
 # A stalled office shows nothing and may have keys queued up, so a long tick counts for no more than this.
 _LONGEST_TICK = 0.2
 
@@ -13,7 +13,7 @@ class Hands:
 
     @property
     def are_still(self) -> bool:
-        return self._still_for >= STILL_SECONDS
+        return self._still_for >= _STILL_SECONDS
 
     def rest(self, seconds: float) -> None:
         # The tick in which they moved counts for nothing.

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from tomville.staging.look import Record
 from tomville.tui.sheets.field import Field
 from tomville.tui.sheets.frame import Button
-from tomville.tui.sheets.parts import paragraphs_of
 from tomville.tui.sheets.reader import Paragraph, Reader
 from tomville.tui.sheets.request import RequestSheet
+from tomville.tui.sheets.request_input import paragraphs_of
 
 if TYPE_CHECKING:
     from tomville.tui.sheets.reception import Reception

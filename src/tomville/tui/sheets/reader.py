@@ -55,14 +55,13 @@ class Reader:
 
     def count(self, columns: int, most: int) -> int:
         """How many rows it has at this width, counting no further than `most`."""
-        if columns != self._columns:
-            self._rewrap(columns)
+        self._fit(columns)
         self._lines += islice(self._unwrapped, max(0, most - len(self._lines)))
         return min(most, len(self._lines))
 
     def show(self, columns: int, rows: int) -> list[Line]:
         """The rows in view, which from now on count as shown."""
-        self.count(columns, 0)
+        self._fit(columns)
         known = self.count(columns, self._top + rows + 1)
         self._top, self._page = max(0, min(self._top, known - rows)), rows
         lines = self._lines[self._top : self._top + rows]
@@ -81,6 +80,11 @@ class Reader:
 
     def turn(self, pages: int) -> None:
         self.scroll(pages * max(1, self._page - 1))
+
+    def _fit(self, columns: int) -> None:
+        """At another width it starts again from the top."""
+        if columns != self._columns:
+            self._rewrap(columns)
 
     def _rewrap(self, columns: int) -> None:
         self._columns, self._unwrapped = columns, self._wrap(columns)

@@ -124,7 +124,7 @@ class Reception:
     def close(self, sheet: Sheet) -> None:
         if self._office.sheet is not sheet:
             return
-        if page := None if sheet.is_page else self._page_behind:
+        if not sheet.is_page and (page := self._page_behind):
             self._open(lambda: self._followed(page))
         else:
             self._office.show_sheet(None)

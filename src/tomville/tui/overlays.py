@@ -4,10 +4,10 @@ from tomville.art.widths import cut, padded, width
 from tomville.base.text import one_line
 from tomville.staging.look import Look
 from tomville.staging.rooms import Room
-from tomville.staging.stamps import Stamp
+from tomville.staging.stamps import Stamp, cells_of, line
 from tomville.tui.canvas import box, fill
 from tomville.tui.keys import Key
-from tomville.tui.sidebar import Row, line
+from tomville.tui.sidebar import Row
 from tomville.tui.targets import Target
 from tomville.world.geometry import Rect
 
@@ -24,7 +24,7 @@ _HABITS = (
 )
 
 
-def help_sheet(within: Rect, keys: list[Key], look: Look) -> tuple[list[Stamp], list[Target]]:
+def help_text(within: Rect, keys: list[Key], look: Look) -> tuple[list[Stamp], list[Target]]:
     text, strong = look.ink("text"), look.ink("accent", bold=True)
     # On a low screen they go two abreast, so that each can still be tapped.
     needed = len(keys) + 2 + (len(_HABITS) + 2) * (within.width >= _WIDE_ENOUGH_FOR_TWO)
@@ -60,9 +60,7 @@ def empty_office(within: Rect, room: Room, look: Look, *, has_key: bool) -> tupl
     )
     rows = [Row([]), Row([*press, (" to start the team.", text)]), Row([])]
     area, stamps = _framed(within, "Nobody is in", rows, look, share=0.5)
-    return stamps, [
-        Target(area, f"start_team({room.machine!r})" if room.machine or not has_key else "start_team")
-    ]
+    return stamps, [Target(area, f"start_team({room.machine!r})")]
 
 
 def outage(within: Rect, room: Room, look: Look) -> tuple[list[Stamp], list[Target]]:
@@ -94,7 +92,7 @@ def _framed(
     within: Rect, title: str, rows: list[Row], look: Look, *, share: float
 ) -> tuple[Rect, list[Stamp]]:
     """`share` is how far down it goes: 0.5 for the middle, 1 for the bottom."""
-    columns = min(within.width, 4 + max(sum(width(text) for text, _ in row.pieces) for row in rows))
+    columns = min(within.width, 4 + max(cells_of(row.pieces) for row in rows))
     height = min(within.height, len(rows) + 2)
     area = Rect(
         within.x + (within.width - columns) // 2,
