@@ -27,14 +27,14 @@ def plain(word: str) -> str:
 
 def status_of(word: str) -> str | None:
     """A column, or `blocked`."""
-    return meaning_of(word, _STATUSES)
+    return _meaning_of(word, _STATUSES)
 
 
 def priority_of(word: str) -> str | None:
-    return meaning_of(word, _PRIORITIES)
+    return _meaning_of(word, _PRIORITIES)
 
 
-def meaning_of(word: str, others: dict[str, str]) -> str | None:
+def _meaning_of(word: str, others: dict[str, str]) -> str | None:
     if word in others:
         return word
     typed = plain(word)

@@ -70,10 +70,10 @@ def _due(ctx: Context, typed: str) -> str | None:
     return clock.stamp(moment_of(typed, ctx.settings["timezone"], day_at=time(17)))
 
 
-def _see_to_reminder(ctx: Context, card: Card) -> Card:
+def _see_to_reminder(ctx: Context, card: Card) -> None:
+    """It is the keeper that tells a card's holder when it is due."""
     if card["due"] and ctx.by_owner:
         ctx.start_keeper()
-    return card
 
 
 @action(
@@ -116,7 +116,9 @@ def new(
         changes.announce(ctx, "task.created", task)
         for each in needed:
             task = dependencies.add(ctx, task, each)
-    return _see_to_reminder(ctx, board.card_of(mirroring.once_published(ctx, task)))
+    card = board.card_of(mirroring.once_published(ctx, task))
+    _see_to_reminder(ctx, card)
+    return card
 
 
 @action(
@@ -142,14 +144,18 @@ def list_cards(
     """
     status = _status(column) if column else None
     agent = agent and callers.name_in(ctx, agent)
-    columns = (status,) if status in words.COLUMNS else ("todo",) if ready else board.BY_URGENCY
+    columns: tuple[str, ...] = ("todo",) if ready else board.BY_URGENCY
+    if status in words.COLUMNS:
+        columns = (status,)
     only = board.Filter(
-        agent, _priority(priority) if priority else None, blocked or status == words.BLOCKED, ready, search
+        agent=agent,
+        priority=_priority(priority) if priority else None,
+        blocked=blocked or status == words.BLOCKED,
+        ready=ready,
+        search=search,
     )
     with mirroring.in_step(ctx, writes=False):
-        tasks = limited(
-            ctx, limit, lambda count: board.most_urgent(ctx.store, columns, count, agent, only), "cards"
-        )
+        tasks = limited(ctx, limit, lambda count: board.in_columns(ctx.store, columns, count, only), "cards")
     if not tasks:
         # Only now, because an agent that has left the team may still have cards.
         if agent and agent != board.NOBODY:
@@ -205,7 +211,8 @@ def edit(
         )
     with _changing(ctx, id) as task:
         card = changes.edit(ctx, task, fields)
-    return _see_to_reminder(ctx, card)
+    _see_to_reminder(ctx, card)
+    return card
 
 
 @action("task take", remote=True, writes="store", text=card_text, examples=("tmv task take T7",))

@@ -127,14 +127,17 @@ def position_of(store: Store, task: Row, only: Filter) -> int:
     return int(store.value(query, task["column"], task["rank"], task["number"], *values))
 
 
-def most_urgent(
-    store: Store, columns: tuple[str, ...], count: int, agent: str | None = None, only: Filter = ANY
-) -> list[Row]:
+def in_columns(store: Store, columns: tuple[str, ...], count: int, only: Filter) -> list[Row]:
     """Up to `count` tasks, column by column."""
     tasks: list[Row] = []
     for column in columns:
-        tasks += in_column(store, column, count - len(tasks), only._replace(agent=agent))
+        tasks += in_column(store, column, count - len(tasks), only)
     return tasks
+
+
+def most_urgent(store: Store, columns: tuple[str, ...], count: int, agent: str | None) -> list[Row]:
+    """The agent's, or with None everyone's."""
+    return in_columns(store, columns, count, Filter(agent))
 
 
 def best_ready(store: Store, agent: str) -> Row | None:

@@ -66,7 +66,8 @@ def announce(ctx: Context, kind: str, task: Row, more: dict[str, Any] | None = N
 
 def place(ctx: Context, task: Row, column: str, agent: str | None) -> Card:
     """Moves a task, hands it to another, or both."""
-    moved = write(ctx, task, column=column, agent=agent, **{"blocked": None} if column == "done" else {})
+    unblocked = {"blocked": None} if column == "done" else {}
+    moved = write(ctx, task, column=column, agent=agent, **unblocked)
     if agent and agent != task["agent"]:
         announce(ctx, "task.given", moved, {"id": moved["id"], "from": task["agent"], "to": agent})
     if column != task["column"]:

@@ -96,9 +96,11 @@ class Reading:
         for copy in rows:
             if copy is not row:
                 self._leave_out(copy, f"line {row.line + 1} has the id {copy.id} too. Clear one of the ids")
-        if not row.fault and task:
+        if row.fault:
+            return
+        if task:
             self._merge(row, key, task, base)
-        elif not row.fault:
+        else:
             self._meet(row, key)
 
     def _leave_out(self, row: Row, fault: str) -> None:

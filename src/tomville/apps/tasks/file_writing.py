@@ -14,9 +14,9 @@ def bring_up_to_date(reading: Reading, *, is_new_file: bool) -> None:
         return
     for row, number, base, fields in reading.outdated:
         document.change(row, fields)
-        reading.link(
-            number, key_of(row.id), base | fields | ({"blocked": False} if "column" in fields else {})
-        )
+        # A column takes the place of the word `blocked`.
+        unblocked = {"blocked": False} if "column" in fields else {}
+        reading.link(number, key_of(row.id), base | fields | unblocked)
     for row in reading.restored.values():
         document.change(row, {"id": row.id})
     _number_strays(reading)

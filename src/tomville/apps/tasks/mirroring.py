@@ -31,8 +31,8 @@ def in_step(ctx: Context, *ids: str, writes: bool) -> Iterator[None]:
             yield
         return
     try:
-        # A dry run undoes what a writing action does to the store, so that one may read the file.
-        catch_up(ctx, may_be_dry=writes)
+        # In a dry run only a writing action is undone, so only that one may take in the file's changes.
+        catch_up(ctx, even_if_dry=writes)
         if kind == source.GITHUB:
             _hear_from_github(ctx, ids)
         with ctx.store.transaction(writes=writes):
@@ -46,9 +46,9 @@ def in_step(ctx: Context, *ids: str, writes: bool) -> Iterator[None]:
             ctx.dialogue.tell(remark)
 
 
-def catch_up(ctx: Context, *, may_be_dry: bool = False) -> None:
+def catch_up(ctx: Context, *, even_if_dry: bool = False) -> None:
     """Brings a Markdown board in step. GitHub is the keeper's job."""
-    if source.kind(ctx) == source.FILE and (may_be_dry or not ctx.dry_run):
+    if source.kind(ctx) == source.FILE and (even_if_dry or not ctx.dry_run):
         from tomville.apps.tasks import file_mirror
 
         file_mirror.sync(ctx)

@@ -48,7 +48,7 @@ class Row(NamedTuple):
 
 class Document:
     def __init__(self, text: str) -> None:
-        self._mark = "\ufeff" if text.startswith("\ufeff") else ""
+        self._byte_order_mark = "\ufeff" if text.startswith("\ufeff") else ""
         self._lines: list[str] = _LINE.findall(text.removeprefix("\ufeff"))
         if sum("|" in line for line in self._lines) > _MOST_ROWS:
             raise _too_large(f"{_MOST_ROWS:,} rows", "Delete its finished rows")
@@ -70,7 +70,7 @@ class Document:
         above, below = self._lines[: self._first_end + 1], self._lines[self._first_end + 1 :]
         if self._added and not above[-1].endswith(("\n", "\r")):
             above[-1] += self._newline
-        return "".join([self._mark, *above, *self._added, *below])
+        return "".join([self._byte_order_mark, *above, *self._added, *below])
 
     def change(self, row: Row, fields: Fields) -> None:
         """`fields` may include `id`."""
@@ -90,9 +90,11 @@ class Document:
         return {name: value for name, value in fields.items() if name in table.places and name != "id"}
 
     def add_table(self) -> Table:
-        is_blank = not any(map(str.strip, self._lines))
-        gap = [""] if is_blank or self._lines[-1].endswith(("\n", "\r")) else ["", ""]
-        self._lines += [line + self._newline for line in (*["# Tasks"] * is_blank, *gap, *_NEW_TABLE)]
+        if not any(map(str.strip, self._lines)):
+            above = ["# Tasks", ""]
+        else:
+            above = [""] if self._lines[-1].endswith(("\n", "\r")) else ["", ""]
+        self._lines += [line + self._newline for line in (*above, *_NEW_TABLE)]
         header = Cells(self._lines[-2])
         self._first, self._first_end = Table(header, _places(header)), len(self._lines) - 1
         return self._first
