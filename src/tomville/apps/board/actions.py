@@ -5,55 +5,11 @@ from typing import Annotated, Any
 from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.apps.board import branches, checking, labels, sending
-from tomville.apps.tasks import board, mirroring, source, villes
-from tomville.base import clock
+from tomville.apps.board.summary import State, state_of, state_text
+from tomville.apps.tasks import board, mirroring, source
 from tomville.base.errors import Problem
 from tomville.base.text import counted
 from tomville.boards.github.api import GitHub
-
-State = dict[str, Any]
-
-_UNPUBLISHED = """SELECT number FROM tasks WHERE "column" != 'done' AND NOT publish
-    AND NOT EXISTS (SELECT 1 FROM task_links WHERE mirror = ? AND task = number AND key IS NOT NULL)"""
-
-
-def state_of(ctx: Context) -> State:
-    mirror, kind, health = mirroring.current(ctx), source.kind(ctx), mirroring.health(ctx)
-    name, on_github = mirror["name"] if mirror else "", kind == source.GITHUB
-    return {
-        "source": kind,
-        "mirror": name.partition(":")[2],
-        "tag": mirror["tag"] if mirror else None,
-        "others": villes.others(ctx.store) if on_github else [],
-        "columns": board.column_sizes(ctx.store),
-        "check_seconds": source.setting(ctx, "board.check_seconds"),
-        "checked": clock.stamp(mirror["checked"]) if mirror and mirror["checked"] else None,
-        "queued": len(sending.queued(ctx.store, name)) if on_github else 0,
-        "unpublished": len(ctx.store.rows(_UNPUBLISHED, name)) if on_github else 0,
-    } | health._asdict()
-
-
-def headline(state: State) -> str:
-    place = {source.LOCAL: "Local board", source.GITHUB: "GitHub Issues", source.FILE: "Markdown board"}
-    still_open = sum(size for column, size in state["columns"].items() if column != "done")
-    return f"{place[state['source']]}{': ' if state['mirror'] else ''}{state['mirror']} ({still_open:,} open)"
-
-
-def _state_text(state: State) -> str:
-    checked = (
-        state["checked"]
-        and f"Checked every {state['check_seconds']:g} s, last at {clock.local(state['checked'])}"
-    )
-    lines = [
-        headline(state),
-        f"Offline since {clock.local(state['offline_since'])}" if state["offline_since"] else checked,
-        state["others"] and f"Shared with {', '.join(state['others'])}; this ville is {state['tag']}",
-        state["queued"] and f"Waiting to be sent: {counted(state['queued'], 'task')}",
-        state["unpublished"]
-        and f"Only here: {counted(state['unpublished'], 'task')}. See `tmv board publish`.",
-        *state["errors"],
-    ]
-    return "\n".join(filter(None, lines))
 
 
 def _github(ctx: Context) -> GitHub:
@@ -65,7 +21,7 @@ def _github(ctx: Context) -> GitHub:
     return GitHub(checking.repo_of(ctx))
 
 
-@action("board status", remote=True, text=_state_text, examples=("tmv board status",))
+@action("board status", remote=True, text=state_text, examples=("tmv board status",))
 def status(ctx: Context) -> State:
     """Show where the board is mirrored, and how that is going."""
     mirroring.catch_up(ctx)
@@ -77,7 +33,7 @@ def status(ctx: Context) -> State:
     remote=True,
     who="lead",
     writes="outside",
-    text=_state_text,
+    text=state_text,
     failed=lambda state: bool(state["offline_since"] or state["errors"]),
     examples=("tmv board check",),
 )
@@ -112,7 +68,7 @@ def publish(
     Their notes become comments. Until then they stay on this machine.
     """
     repo = _github(ctx).repo
-    numbers = [row["number"] for row in ctx.store.rows(_UNPUBLISHED, checking.mirror_of(repo))]
+    numbers = sending.unpublished(ctx.store, checking.mirror_of(repo))
     if task:
         named = {board.find(ctx.store, each)["number"] for each in task}
         numbers = [number for number in numbers if number in named]

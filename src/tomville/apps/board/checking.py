@@ -29,7 +29,9 @@ def repo_of(ctx: Context) -> str:
     remote = remotes.repo_of(ctx.ville.root)
     is_given = ctx.settings.source("board.repo") in ("environment", "ville.toml")
     named = ctx.settings["board.repo"]
-    named = named if is_given else ctx.settings.unconfirmed.get("board.repo", named)
+    if not is_given:
+        # An unconfirmed choice counts here, so that it is refused aloud and not passed over.
+        named = ctx.settings.unconfirmed.get("board.repo", named)
     if named and named.lower() != (remote or "").lower():
         source.check_is_the_projects(ctx, "board.repo", named)
         return str(named)
@@ -45,8 +47,8 @@ def mirror_of(repo: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def client_for(ville_key: str, repo: str) -> GitHub:
-    """Kept between checks, for its ETags and its pace."""
+def _client_for(_ville_key: str, repo: str) -> GitHub:
+    """Kept between one ville's checks, for its ETags and its pace."""
     return GitHub(repo)
 
 
@@ -82,7 +84,7 @@ def check(ctx: Context, *, sends: bool = True) -> None:
 
 
 def _exchange(ctx: Context, repo: str, sends: bool) -> None:
-    store, links, github = ctx.store, Links(ctx, mirror_of(repo)), client_for(ctx.ville.key, repo)
+    store, links, github = ctx.store, Links(ctx, mirror_of(repo)), _client_for(ctx.ville.key, repo)
     with store.transaction():
         if merging.make_current(store, links.mirror):
             links.restore_names()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tomville.actions.context import Context
 from tomville.actions.providers import Finding
-from tomville.apps.board import actions, checking, labels
+from tomville.apps.board import checking, labels, summary
 from tomville.apps.tasks import mirroring, source
 from tomville.base.errors import Problem
 from tomville.base.text import counted
@@ -18,8 +18,8 @@ def check(ctx: Context) -> Iterator[Finding]:
         yield Finding(_SECTION, "ok", "Local board, with no mirror")
     elif kind == source.FILE:
         mirroring.catch_up(ctx)
-        state = actions.state_of(ctx)
-        yield Finding(_SECTION, "ok", actions.headline(state))
+        state = summary.state_of(ctx)
+        yield Finding(_SECTION, "ok", summary.headline(state))
         for error in state["errors"]:
             yield Finding(_SECTION, "warning", error, "mend that, then: tmv board check")
     else:
@@ -40,8 +40,8 @@ def _on_github(ctx: Context) -> Iterator[Finding]:
         fix = "check `gh auth status` and `board.repo`, or: tmv config set board.source local"
         yield Finding(_SECTION, "problem", f"GitHub Issues: {problem.message}", fix)
         return
-    state: actions.State = actions.state_of(ctx) | {"mirror": repo}
-    yield Finding(_SECTION, "ok", f"{actions.headline(state)}, checked every {state['check_seconds']:g} s")
+    state: summary.State = summary.state_of(ctx) | {"mirror": repo}
+    yield Finding(_SECTION, "ok", f"{summary.headline(state)}, checked every {state['check_seconds']:g} s")
     if lacking:
         yield Finding(_SECTION, "warning", f"labels are missing: {', '.join(lacking)}", "tmv board labels")
     if state["unpublished"]:

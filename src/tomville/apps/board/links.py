@@ -33,9 +33,8 @@ class Links:
         )
 
     def of(self, number: int) -> Row:
-        return self.store.rows("SELECT * FROM task_links WHERE mirror = ? AND task = ?", self.mirror, number)[
-            0
-        ]
+        query = "SELECT * FROM task_links WHERE mirror = ? AND task = ?"
+        return self.store.rows(query, self.mirror, number)[0]
 
     def save(self, number: int, **columns: Any) -> None:
         values = [json.dumps(value) if isinstance(value, dict) else value for value in columns.values()]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tomville.actions.context import Context
+from tomville.apps.board import links
 from tomville.apps.tasks import board
 from tomville.base.text import one_line
 from tomville.store.journal import Event
@@ -32,7 +33,7 @@ def change_in(ctx: Context, event: Event) -> Change | None:
 
 
 def _what(event: Event) -> str:
-    by = f"on {event.get('by')}" if event.get("by") == "GitHub" else f"by {event.get('by')}"
+    by = f"on {links.ACTOR}" if event.get("by") == links.ACTOR else f"by {event.get('by')}"
     match event:
         case {"type": "task.created" | "task.taken" | "task.released" | "task.unblocked"}:
             return f"{event['type'].removeprefix('task.')} {by}"

@@ -48,13 +48,16 @@ def check(store: Store, mirror: str, github: GitHub, limit: int) -> None:
     if after != before:
         with store.transaction():
             store.update("mirrors", "name", mirror, pulls=json.dumps(after))
-            for number in sorted(pulls, key=int) if "pulls" in before else ():
-                pull = pulls[number]
-                about = {"pull": int(number), "by": ACTOR} | {
-                    name: pull[name] for name in ("title", "url", "author", "outside")
-                }
-                for kind, more in _news(known.get(number), pull, latest):
-                    journal.record(store, f"pull.{kind}", about | more)
+            # The first look is the baseline, and no news.
+            if "pulls" in before:
+                _announce(store, known, pulls, latest)
+
+
+def _announce(store: Store, known: dict[str, Pull], pulls: dict[str, Pull], last_look: str) -> None:
+    for number in sorted(pulls, key=int):
+        about = {name: pulls[number][name] for name in ("title", "url", "author", "outside")}
+        for kind, more in _news(known.get(number), pulls[number], last_look):
+            journal.record(store, f"pull.{kind}", {"pull": int(number), "by": ACTOR} | about | more)
 
 
 def _summary(item: Item) -> Pull:
@@ -122,7 +125,8 @@ def _news(old: Pull | None, new: Pull, last_look: str) -> Iterator[tuple[str, di
         yield "ready", {}
     for key, (reviewer, verdict, is_outside, time) in new.get("reviews", {}).items():
         # Of one that was not followed closely until now, the old reviews are no news.
-        if key not in old["reviews"] if "reviews" in old else time > last_look:
+        is_new = (key not in old["reviews"]) if "reviews" in old else time > last_look
+        if is_new:
             yield "reviewed", {"reviewer": reviewer, "verdict": verdict, "reviewer_outside": is_outside}
     if "ci" in old and new.get("ci", [""])[0] and new["ci"] != old["ci"]:
         yield "checked", {"ci": new["ci"][0], "failed": new["failed"]}

@@ -11,6 +11,7 @@ from tomville.boards.github import issues
 from tomville.boards.github.api import TIMEOUT_SECONDS, GitHub, Limited, Refused
 from tomville.store.database import Store
 
+_HAS_ISSUE = "EXISTS (SELECT 1 FROM task_links WHERE mirror = ? AND task = number AND key IS NOT NULL)"
 _UNSENT_NOTES = "SELECT * FROM task_notes WHERE task = ? AND comment IS NULL ORDER BY id"
 # Then the keeper can stop, or check for news.
 _TASKS_A_ROUND = 200
@@ -18,11 +19,14 @@ _TASKS_A_ROUND = 200
 
 def queued(store: Store, mirror: str, count: int = -1) -> list[int]:
     """The tasks with something to send, oldest first."""
-    query = """SELECT number FROM tasks WHERE unsent > 0 AND (
-            publish
-            OR EXISTS (SELECT 1 FROM task_links WHERE mirror = ? AND task = number AND key IS NOT NULL)
-        ) ORDER BY number LIMIT ?"""
+    query = f"SELECT number FROM tasks WHERE unsent > 0 AND (publish OR {_HAS_ISSUE}) ORDER BY number LIMIT ?"
     return [row["number"] for row in store.rows(query, mirror, count)]
+
+
+def unpublished(store: Store, mirror: str) -> list[int]:
+    """The open tasks that stay on this machine until `tmv board publish`."""
+    query = f"""SELECT number FROM tasks WHERE "column" != 'done' AND NOT publish AND NOT {_HAS_ISSUE}"""
+    return [row["number"] for row in store.rows(query, mirror)]
 
 
 def send_queued(links: Links, github: GitHub) -> None:

@@ -48,7 +48,9 @@ def watch(
             if is_up_to_date:
                 watcher.end_baseline()
             if changes or (deadline is not None and time.monotonic() >= deadline):
-                watcher.remember(is_owed=bool(changes))
+                # A first run that gives up before the mirror could be read leaves the baseline to the next.
+                if changes or not watcher.is_settling:
+                    watcher.remember()
                 return changes
             time.sleep(_POLL_SECONDS)
 
@@ -67,7 +69,7 @@ class _Watcher:
                 other.look(ctx)
         self._seq = journal.last_seq(ctx.store) if place is None else int(place)
         # Until the mirror has been read once, what comes from it is the baseline.
-        self._is_settling = place is None
+        self.is_settling = place is None
         self._asked = 0.0
         self._told: object = None
 
@@ -107,7 +109,7 @@ class _Watcher:
         changes = []
         while events := journal.since(self._ctx.store, self._seq):
             self._seq = events[-1]["seq"]
-            skipped = (self._ctx.caller, *(_MIRRORS if self._is_settling else ()))
+            skipped = (self._ctx.caller, *(_MIRRORS if self.is_settling else ()))
             theirs = [event for event in events if event.get("by") not in skipped]
             changes += [
                 {key: event[key] for key in ("seq", "time", "type")} | change
@@ -118,14 +120,12 @@ class _Watcher:
         return changes
 
     def end_baseline(self) -> None:
-        if self._is_settling:
-            self._is_settling = False
-            self.remember(is_owed=True)
+        if self.is_settling:
+            self.is_settling = False
+            self.remember()
 
-    def remember(self, *, is_owed: bool) -> None:
-        """A first run that gives up before the mirror could be read leaves the baseline to the next."""
-        if is_owed or not self._is_settling:
-            journal.move_cursor(self._ctx.store, self._name, self._seq)
+    def remember(self) -> None:
+        journal.move_cursor(self._ctx.store, self._name, self._seq)
 
     def _tell_of_trouble(self, checked: float) -> None:
         """Once for each check that fails."""
