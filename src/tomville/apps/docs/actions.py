@@ -189,8 +189,8 @@ def log(
     doc = None if path is None else places.doc(path)
     if not doc:
         noticing.look_through_notes(ctx)
-    elif (text := _look(ctx, doc)) is None and not history.entries(ctx, doc, 1):
-        _existing(doc, text)
+    elif _look(ctx, doc) is None and not history.entries(ctx, doc, 1):
+        raise _no_such(doc)
     return limited(ctx, limit, lambda count: history.entries(ctx, doc, count), "changes")[::-1]
 
 
@@ -260,12 +260,16 @@ def _look(ctx: Context, doc: Place) -> str | None:
 
 def _existing(doc: Place, text: str | None) -> str:
     if text is None:
-        raise Problem(
-            "no_doc",
-            f"There is no {doc.path} in {doc.project}. `tmv doc list .` shows the docs, and `tmv doc new` "
-            "makes one.",
-        )
+        raise _no_such(doc)
     return text
+
+
+def _no_such(doc: Place) -> Problem:
+    return Problem(
+        "no_doc",
+        f"There is no {doc.path} in {doc.project}. `tmv doc list .` shows the docs, and `tmv doc new` "
+        "makes one.",
+    )
 
 
 def _label(section: str | None) -> str:

@@ -49,8 +49,8 @@ def record(ctx: Context, doc: Place, change: Change) -> None:
     with store.transaction():
         number = store.insert("doc_log", time=clock.stamp(), **where, **entry)
         last_change = None if change.op == "seen" else number
-        mark(ctx, doc, version=change.after, last_change=last_change, own_markers=own_markers)
-        mark(ctx, doc, pending=None, is_gone=False)
+        latest = {"version": change.after, "last_change": last_change, "own_markers": own_markers}
+        mark(ctx, doc, **latest, pending=None, is_gone=False)
         store.run(
             f"UPDATE doc_versions SET logged = ? WHERE {_OF_DOC} AND version = ?",
             number,

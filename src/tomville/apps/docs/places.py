@@ -103,7 +103,8 @@ class Places:
             for entry in entries:
                 path = f"{parent}/{entry.name}".removeprefix("./")
                 if entry.is_dir(follow_symlinks=False):
-                    waiting += [path] * (path != NOTES and entry.name != "node_modules")
+                    if path != NOTES and entry.name != "node_modules":
+                        waiting.append(path)
                 elif (
                     entry.is_file(follow_symlinks=False)
                     and _is_markdown(path)
@@ -169,10 +170,10 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
 
 
 def _instructs(path: str) -> bool:
-    from unicodedata import normalize
+    from tomville.base.normal_forms import normalised
 
     # macOS takes other cases and spellings of a name for the same file.
-    path = normalize("NFKC", path).casefold()
+    path = normalised("NFKC", path).casefold()
     return _is_hidden(path) or path.rpartition("/")[2] in map(str.casefold, _INSTRUCTIONS)
 
 

@@ -127,8 +127,9 @@ def _choices(sections: list[Section], offered: list[Section]) -> str:
         each.path if matching(sections, each.path) == [each] else f"{each.path} @{each.start + 1}"
         for each in offered[:_MOST_CHOICES]
     ]
-    more = len(offered) - len(shown)
-    return "".join(f"\n  {choice}" for choice in [*shown, *[f"… and {more} more"] * bool(more)])
+    if more := len(offered) - len(shown):
+        shown.append(f"… and {more} more")
+    return "".join(f"\n  {choice}" for choice in shown)
 
 
 def _folded(text: str) -> str:
