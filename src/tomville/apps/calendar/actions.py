@@ -69,6 +69,7 @@ def show(ctx: Context, id: Id) -> Entry:
         "description": event.description,
         "coming": [clock.stamp(moment) for moment in coming],
         "skipped": [clock.stamp(moment) for moment in sorted(event.when.skipped)],
+        # An agent can have written anything there, and SQLite gives null for what is no time.
         "last": ctx.store.value("SELECT strftime('%Y-%m-%dT%H:%M:%SZ', ?)", row["last"]),
     }
 
@@ -115,7 +116,7 @@ def create(
         when,
         dates.DAY_SECONDS * all_day,
         all_day,
-        events.agents_named(ctx, [agents]),
+        events.agents_named(ctx, agents),
         location=one_line(location or ""),
         description=(description or "").strip(),
     )
@@ -163,7 +164,7 @@ def edit(
         event = events.stored(row)
         event = event._replace(
             title=event.title if title is None else one_line(title),
-            agents=event.agents if agents is None else events.agents_named(ctx, [agents]),
+            agents=event.agents if agents is None else events.agents_named(ctx, agents),
             location=event.location if location is None else one_line(location),
             description=event.description if description is None else description.strip(),
         )
@@ -246,7 +247,7 @@ def import_file(
     from tomville.apps.calendar import importing
 
     ctx.require_ville()
-    return importing.import_file(ctx, file, None if agents is None else events.agents_named(ctx, [agents]))
+    return importing.import_file(ctx, file, None if agents is None else events.agents_named(ctx, agents))
 
 
 @action(
@@ -275,7 +276,7 @@ def _whose(ctx: Context, agent: str | None) -> str | None:
     """None for everyone's."""
     if agent is None:
         return None if ctx.by_owner else ctx.caller
-    named = events.agents_named(ctx, [agent])
+    named = events.agents_named(ctx, agent)
     if len(named) != 1:
         raise WrongUsage("--agent takes one name, or `all`.")
     return None if named[0] == EVERYONE else named[0]

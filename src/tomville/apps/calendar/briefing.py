@@ -1,4 +1,4 @@
-"""The calendar's part of `tmv brief`. It loads no date library."""
+"""The calendar's part of `tmv brief`, and the SQL that the rest shares with it. It loads no date library."""
 
 from tomville.actions.context import Context
 from tomville.base.text import one_line

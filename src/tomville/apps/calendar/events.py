@@ -84,13 +84,13 @@ def checked(event: Event) -> Event:
     return event
 
 
-def agents_named(ctx: Context, typed: list[str]) -> tuple[str, ...]:
+def agents_named(ctx: Context, typed: str) -> tuple[str, ...]:
     """From names with commas or spaces between them, `all` or `none`."""
     members = callers.members(ctx)
     words = {"all": EVERYONE, "everyone": EVERYONE, EVERYONE: EVERYONE, "none": "", "nobody": "", "and": ""}
     names = [
         words[name] if name in words and name not in members else addresses.resolve(ctx, name)
-        for name in " ".join(typed).lower().replace(",", " ").split()
+        for name in typed.lower().replace(",", " ").split()
     ]
     chosen = tuple(dict.fromkeys(filter(None, names)))
     limits.check_team_size(len(chosen))
@@ -110,14 +110,14 @@ def save(ctx: Context, event: Event, before: Row | None = None) -> Row:
     """Call it in a transaction. An occurrence that is due stays due, unless its times change."""
     columns = checked(event).columns()
     if not before or any(before[name] != columns[name] for name in ("enabled", *event.when.columns())):
-        columns["next"] = first_to_come(event, before["last"] if before else None)
+        columns["next"] = _first_to_come(event, before["last"] if before else None)
     if before:
         ctx.store.update("events", "number", before["number"], **columns)
     number = before["number"] if before else ctx.store.insert("events", **columns)
     return ctx.store.rows("SELECT * FROM events WHERE number = ?", number)[0]
 
 
-def first_to_come(event: Event, last: str | None) -> str | None:
+def _first_to_come(event: Event, last: str | None) -> str | None:
     coming = map(clock.stamp, event.when.since(clock.now() - timing.GRACE_SECONDS))
     return next((stamp for stamp in coming if stamp != last), None) if event.enabled else None
 

@@ -117,10 +117,8 @@ class _Round:
             if not self._has_app(recipient, "tasks"):
                 return None
             card, moment = board.numbered(self._store, number), clock.seconds_of(task["due"])
-            late, when = (
-                self._now - moment > LATE_SECONDS,
-                dates.shown(moment, self._ctx.settings["timezone"]),
-            )
+            late = self._now - moment > LATE_SECONDS
+            when = dates.shown(moment, self._ctx.settings["timezone"])
             # No title, which a stranger may have written, goes into a prompt in Tomville's name.
             news = f"(late) {card['id']} was due {when}" if late else f"{card['id']} is due now, {when}"
             words = f"{news}. See `tmv task show {board.as_typed(card['id'])}`."

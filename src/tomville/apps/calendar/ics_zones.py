@@ -31,7 +31,7 @@ class Zones:
         names = filter(
             None, [self.usual, "UTC", *sorted(name for name in available_timezones() if "/" in name)]
         )
-        candidates = (ZoneInfo(name) for name in names)
-        return next(
-            (each.key for each in candidates if all(each.utcoffset(n) == o for n, o in offsets)), None
-        )
+        for candidate in map(ZoneInfo, names):
+            if all(candidate.utcoffset(noon) == offset for noon, offset in offsets):
+                return candidate.key
+        return None

@@ -37,11 +37,12 @@ def import_file(ctx: Context, name: str, agents: tuple[str, ...] | None) -> dict
                 events.save(ctx, leaving_out(events.stored(before), series), before)
             for event in series:
                 row = _row_of(ctx, event.uid)
-                known = row or before
-                chosen = (
-                    agents if agents is not None else events.agents_in(known["agents"]) if known else None
-                )
-                chosen = _members(ctx, event.agents, strangers) if chosen is None else chosen
+                if agents is not None:
+                    chosen = agents
+                elif known := row or before:
+                    chosen = events.agents_in(known["agents"])
+                else:
+                    chosen = _members(ctx, event.agents, strangers)
                 counts[_save(ctx, event._replace(agents=chosen), row, before)] += 1
                 unattended += not chosen
         if counts["added"]:
@@ -71,7 +72,7 @@ def _members(ctx: Context, names: tuple[str, ...], strangers: set[str]) -> tuple
     found: list[str] = []
     for name in names:
         try:
-            found += events.agents_named(ctx, [name])
+            found += events.agents_named(ctx, name)
         except Problem:
             strangers.add(name[:40])
     return tuple(found)

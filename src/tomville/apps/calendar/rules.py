@@ -146,9 +146,10 @@ def described(rule: str) -> str:
     if days:
         names = ", ".join(dates.WEEKDAYS[DAYS.index(day[-2:])].title() for day in days.split(","))
         names = {_WORKDAYS: "weekday", _WEEKEND: "weekend"}.get(days, names)
-        words = (
-            f"{place} {names} of the month" if place else names if interval == 1 else f"{words} on {names}"
-        )
+        if place:
+            words = f"{place} {names} of the month"
+        else:
+            words = names if interval == 1 else f"{words} on {names}"
     return f"every {words}, {counted(int(times), 'time')}" if times else f"every {words}"
 
 
