@@ -43,6 +43,10 @@ def incompatible(machine: Machine, cause: str) -> NoAnswer:
     return NoAnswer("incompatible", f"the `tmv` on {machine.destination} {cause}", fix)
 
 
+def cannot_link(machine: Machine) -> NoAnswer:
+    return incompatible(machine, "knows nothing of linked machines")
+
+
 def explained(machine: Machine, exit_code: int | None, errors: str) -> NoAnswer:
     """For an ssh that ended without a result."""
     host, login = machine.destination, f"`ssh {shlex.quote(machine.destination)}`"
@@ -51,7 +55,7 @@ def explained(machine: Machine, exit_code: int | None, errors: str) -> NoAnswer:
         fix = "Install Tomville there, or give its path with `tmv machine add --tmv PATH`"
         return NoAnswer("no_tmv", f"{host} has no `{machine.program or 'tmv'}` to run", fix)
     if exit_code == _WRONG_USAGE:
-        return incompatible(machine, "knows nothing of linked machines")
+        return cannot_link(machine)
     if exit_code != _SSH_FAILED:
         fix = "Run `tmv doctor` there, and see that no login script starts another program"
         return NoAnswer("ended", f"`tmv` on {host} ended" + f": {said}" * bool(said), fix)

@@ -34,7 +34,7 @@ def greet(ctx: Context, machine: Machine, timeout: float | None = None) -> dict[
 
 def _reworded(machine: Machine, problem: Problem) -> Problem:
     if problem.code == "usage":
-        return failures.incompatible(machine, "knows nothing of linked machines")
+        return failures.cannot_link(machine)
     if problem.code in ("no_ville", "no_folder"):
         fix = "Run `tmv new` there. For a folder in its home, put the ~ in quotes: '~/project'"
         return NoAnswer("no_ville", f"{machine.destination} has no ville in {machine.folder}", fix)

@@ -16,7 +16,6 @@ from tomville.apps.messages import crossing
 from tomville.base import locks
 from tomville.base.errors import Problem
 from tomville.base.files import version_of, write_atomically, write_record
-from tomville.base.names import is_name
 from tomville.store import journal
 
 Record = dict[str, Any]
@@ -32,7 +31,7 @@ def admit(ctx: Context, request: Record) -> str:
         name = next((name for name, each in visitors.items() if each["key"] == visitor["key"]), "")
         if not name:
             host = checking.name(str(request.get("host"))[:24])
-            stem = host if is_name(host) and host != "localhost" else "home"
+            stem = "home" if host in ("", "localhost") else host
             names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
             name = next(name for name in names if name not in (*visitors, *ctx.settings.machines))
         visitors[name] = visitor

@@ -3,6 +3,7 @@
 import json
 import os
 import zlib
+from contextlib import nullcontext
 from typing import Any
 
 from tomville.actions.context import Context
@@ -48,7 +49,7 @@ def ville_id(ctx: Context) -> str:
     file = ctx.ville.private / "id.json"
     if ctx.dry_run or file.exists():
         return str(read_record(file).get("id", ""))
-    with locks.acquire(file.with_suffix(".lock"), wait=10) or open(os.devnull, "rb"):
+    with locks.acquire(file.with_suffix(".lock"), wait=10) or nullcontext():
         if not file.exists():
             write_record(file, {"id": os.urandom(8).hex()})
     return ville_id(ctx)
