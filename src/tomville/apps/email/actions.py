@@ -112,7 +112,7 @@ def send(
     return outbox.send_new(ctx, drafts.letter_of(to, ", ".join(cc or []), subject, body), account).as_data()
 
 
-# The registry looks for a command's actions in one module.
+# The registry looks for a command's actions in one module, and the help lists them in its order.
 new_draft, list_drafts, show_draft = draft_actions.new, draft_actions.list_drafts, draft_actions.show
 edit_draft, send_draft, discard_draft = draft_actions.edit, draft_actions.send, draft_actions.discard
 list_accounts, setup = setting_up.list_accounts, setting_up.setup

@@ -12,7 +12,7 @@ from tomville.base.text import clean, one_line
 from tomville.boards.github.api import PAGE, GitHub
 
 # A repository's settings can name programs for diffs and signatures.
-_NUMSTAT = ("diff", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-relative", "--ignore-submodules")
+_DIFF = ("diff", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-relative", "--ignore-submodules")
 _LOG = ("log", "--no-show-signature")
 
 
@@ -96,6 +96,7 @@ def _first_merge(project: Path, branch: str, since: float) -> tuple[str, str] | 
 
 
 def _fields(output: str) -> list[list[str]]:
+    """Each line as its hash, its time and its subject, which may be empty."""
     return [f"{line} ".split(" ", 2) for line in output.split("\n") if line]
 
 
@@ -103,13 +104,16 @@ def _between(project: Path, start: str, end: str, source: str) -> Changes:
     """With no start, from the project's very beginning."""
     span = f"{start}..{end}" if start else end
     subjects = git(project, *_LOG, "--no-merges", "--reverse", "--format=%s", span, "--")
-    start = start or git(project, "hash-object", "-t", "tree", "--stdin")
-    sizes = git(project, *_NUMSTAT, "--numstat", "-z", start, end, "--")
+    sizes = git(project, *_DIFF, "--numstat", "-z", start or _empty_tree(project), end, "--")
     files = [
         {"path": one_line(path), "added": _count(added), "removed": _count(removed)}
         for added, removed, path in (entry.split("\t", 2) for entry in sizes.split("\0") if entry)
     ]
     return Changes(source, [one_line(line) for line in subjects.split("\n") if line], files)
+
+
+def _empty_tree(project: Path) -> str:
+    return git(project, "hash-object", "-t", "tree", "--stdin")
 
 
 def _count(lines: str) -> int | None:

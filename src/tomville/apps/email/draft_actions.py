@@ -148,11 +148,11 @@ def discard(ctx: Context, id: DraftId, *, reason: Annotated[str, "For its author
 
 
 def _revised(letter: Letter, file: str | None, **given: str | list[str] | None) -> Letter:
+    """What is given comes before what the file says, and that before what the letter had."""
     fields = letter._asdict() | (draft_files.fields_in(file) if file is not None else {})
     fields |= {name: value for name, value in given.items() if value is not None}
-    revised = drafts.letter_of(
-        *(each if isinstance(each, str) else ", ".join(each) for each in fields.values())
-    )
+    texts = {name: value if isinstance(value, str) else ", ".join(value) for name, value in fields.items()}
+    revised = drafts.letter_of(**texts)
     if not revised.subject:
         raise WrongUsage("A draft needs a subject.")
     return revised

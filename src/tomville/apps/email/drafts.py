@@ -106,10 +106,11 @@ def newest(ctx: Context, count: int, *, with_settled: bool) -> list[Draft]:
 
 
 def next_queued(ctx: Context, number: int | None = None) -> Draft | None:
-    query = (
-        "SELECT * FROM email_drafts WHERE state = 'queued' AND number = coalesce(?, number) ORDER BY number"
-    )
-    return _draft_of(row) if (row := ctx.store.row(f"{query} LIMIT 1", number)) else None
+    query = """
+        SELECT * FROM email_drafts WHERE state = 'queued' AND number = coalesce(?, number)
+        ORDER BY number LIMIT 1
+    """
+    return _draft_of(row) if (row := ctx.store.row(query, number)) else None
 
 
 def _columns(letter: Letter) -> dict[str, str]:

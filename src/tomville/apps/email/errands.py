@@ -33,7 +33,7 @@ def read(ctx: Context, query: Query, account: str | None, folder: str | None) ->
         number = store.insert("email_errands", time=clock.stamp(), agent=ctx.caller, query=json.dumps(query))
         journal.record(store, ASKED, {"by": ctx.caller})
     try:
-        given = await_keeper(lambda: store.value("SELECT answer FROM email_errands WHERE number = ?", number))
+        given = poll(lambda: store.value("SELECT answer FROM email_errands WHERE number = ?", number))
     finally:
         store.run("DELETE FROM email_errands WHERE number = ?", number)
     if not given:
@@ -44,7 +44,7 @@ def read(ctx: Context, query: Query, account: str | None, folder: str | None) ->
     return answer["result"]
 
 
-def await_keeper(look: Callable[[], Any]) -> Any:
+def poll(look: Callable[[], Any]) -> Any:
     """The first true value of `look`, or its last if none comes in time."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not (found := look()) and time.monotonic() < deadline:

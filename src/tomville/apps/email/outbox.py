@@ -75,7 +75,7 @@ def _seen_off(ctx: Context, draft: Draft, account: str | None) -> Draft:
         return _transmit(ctx, draft, account)
     if not keeper_runs(ctx.ville):
         send_queued(ctx, draft.number)
-    errands.await_keeper(lambda: drafts.find(ctx, draft.id).state not in ("queued", "sending"))
+    errands.poll(lambda: drafts.find(ctx, draft.id).state not in ("queued", "sending"))
     return drafts.find(ctx, draft.id)
 
 

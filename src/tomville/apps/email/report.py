@@ -79,4 +79,6 @@ def report(
 def _address(ctx: Context) -> str:
     """The caller's own, or for the owner the secretary's."""
     name = shapes.secretary_of(ctx) if ctx.by_owner else ctx.caller
-    return (recipients.has_email(ctx, name) and recipients.confirmed(ctx, f"agents.{name}.email")) or ""
+    if not recipients.has_email(ctx, name):
+        return ""
+    return recipients.confirmed(ctx, f"agents.{name}.email") or ""

@@ -29,9 +29,9 @@ def gather(ctx: Context, event: str, card: str | None, pull: int | None, span: s
     head = changes.head_of(ctx.ville.root)
     found = changes.of_range(ctx.ville.root, span) if span else None
     if pull:
-        about, of_pull = _of_pull(ctx, pull, can_do_without=bool(task or span))
+        about, pull_changes = _of_pull(ctx, pull, can_do_without=bool(task or span))
         facts |= about
-        found = found or of_pull
+        found = found or pull_changes
     if task:
         facts |= _of_card(ctx, task, event, facts["summary"])
         found = found or (_changes_for(ctx, task, facts["worker"], event) if head else None)
@@ -59,11 +59,11 @@ def _of_pull(ctx: Context, number: int, *, can_do_without: bool) -> tuple[Facts,
     return {"pull": about, "summary": summary if summary["text"] else None}, found
 
 
-def _of_card(ctx: Context, task: Row, event: str, of_pull: Facts | None) -> Facts:
+def _of_card(ctx: Context, task: Row, event: str, pull_summary: Facts | None) -> Facts:
     # In Review, a card may have been given to its reviewer.
     worker = (task["agent"] or task["worker"]) if event == "blocked" else (task["worker"] or task["agent"])
     notes = (note for note in board.notes_of(ctx.store, task, _NOTES_SEARCHED) if note["from"] == worker)
-    summary = next(({"from": worker, "text": clean(str(note["text"]))} for note in notes), of_pull)
+    summary = next(({"from": worker, "text": clean(str(note["text"]))} for note in notes), pull_summary)
     docs = _doc_changes(ctx, _began(ctx, task), worker) if worker else []
     return {"card": board.card_of(task), "worker": worker, "summary": summary, "docs": docs}
 

@@ -95,13 +95,17 @@ def setup(
         "name": name,
         "login": login,
         "ca_file": ca_file and os.path.abspath(os.path.expanduser(ca_file)),
+        "imap": imap,
+        "imap_security": imap_security,
+        "smtp": smtp,
+        "smtp_security": smtp_security,
     }
-    options |= {"imap": imap, "imap_security": imap_security, "smtp": smtp, "smtp_security": smtp_security}
     given = {key: value for key, value in options.items() if value is not None}
     table = accounts.read_tables().get(account, {}) | given
     asks = ctx.dialogue.can_ask and not ctx.dry_run
     if asks:
         _ask_servers(ctx, table, given)
+    # So that a mistake is named before the password has been typed.
     accounts.account_of(account, table)
     if password_command:
         table |= {"password": "", "password_command": password_command}
