@@ -1,5 +1,6 @@
 """Drive the browser that the team shares."""
 
+# The registry looks for a command's actions in one module, and the help lists them in its order.
 # ruff: noqa: F401, I001
 from tomville.apps.browser.run_actions import init, start, stop, status
 from tomville.apps.browser.tab_actions import list_tabs, new_tab, close_tab

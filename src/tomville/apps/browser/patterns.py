@@ -43,7 +43,8 @@ class Pattern(NamedTuple):
         return list(dict.fromkeys(name for line in self.lines for name in _PARAMETER.findall(line.text)))
 
     def as_file(self) -> str:
-        return "\n".join([*[f"# {self.about}"] * bool(self.about), *(line.text for line in self.lines), ""])
+        heading = f"# {self.about}\n" if self.about else ""
+        return heading + "".join(f"{line.text}\n" for line in self.lines)
 
 
 def parse(source: str) -> Pattern:
@@ -88,7 +89,8 @@ def _arguments(action: Action, words: list[str]) -> dict[str, Any]:
     positional = [param for param in action.params if param.positional]
     arguments: dict[str, Any] = {}
     plain = []
-    for word in (rest := iter(words)):
+    rest = iter(words)
+    for word in rest:
         flag, has_value, value = word.partition("=")
         if not word.startswith("--"):
             plain.append(word)

@@ -69,7 +69,8 @@ def start(
     with_window = _wants_window(window, headless)
     if not ctx.dry_run:
         with (places := Places(ctx.ville)).turn():
-            if (browser := chromium.running(places)) and with_window == (not browser.has_window):
+            browser = chromium.running(places)
+            if browser and with_window not in (None, browser.has_window):
                 _check_may_stop(ctx, browser)
             running.started(ctx, with_window=with_window)
     return _state(ctx)

@@ -26,11 +26,11 @@ def started(ctx: Context, *, with_window: bool | None = None) -> Chromium:
     programs.driver()
     if with_window is None:
         with_window = chromium.has_display() and not read_record(places.choices).get("headless")
-    store = ctx.store
+    ctx.require_store()
     stop(ctx)
     browser = chromium.start(places, with_window=with_window)
-    with store.transaction():
-        journal.record(store, "browser.started", {"by": ctx.caller, "window": with_window})
+    with ctx.store.transaction():
+        journal.record(ctx.store, "browser.started", {"by": ctx.caller, "window": with_window})
     return browser
 
 

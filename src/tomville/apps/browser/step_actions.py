@@ -147,7 +147,7 @@ def type_text(
     limits.check_text(typed, "text")
     field = None if into is None else _checked(into)
     typing = ["fill", field, typed] if field else ["keyboard", "type", typed]
-    commands = [typing, *[["press", "Enter"]] * enter]
+    commands = [typing, ["press", "Enter"]] if enter else [typing]
     return _give_input(ctx, Step("type", commands, field or "", prepare=partial(fields.focus, field)), tab)
 
 

@@ -23,8 +23,10 @@ class Tabs:
         # In the order of their taking, so that a caller's last is its current one.
         held = read_record(self._places.tabs)
         self._holders: dict[str, str] = {tab: name for tab, name in held.items() if tab in self._pages}
-        # Two agents without a name are still two.
-        self._caller = ctx.caller + environment.surrounding_conversation()[-6:] * (ctx.caller == UNKNOWN)
+        self._caller = ctx.caller
+        if ctx.caller == UNKNOWN:
+            # Two agents without a name are still two.
+            self._caller += environment.surrounding_conversation()[-6:]
 
     def listed(self) -> list[dict[str, Any]]:
         """The first is one that the caller may act in, if there is any: scripts take that one."""

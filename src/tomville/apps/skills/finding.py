@@ -16,7 +16,7 @@ Skill = dict[str, Any]
 FOLDERS = (".agents", ".claude")
 FILE = "SKILL.md"
 
-_FRONT_MATTER = re.compile(r"(\s*)---[^\S\n]*(\n.*?)^[^\S\n]*---[^\S\n]*$", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*---[^\S\n]*(\n.*?)^[^\S\n]*---[^\S\n]*$", re.DOTALL | re.MULTILINE)
 _MOST_FRONT_CHARACTERS = 32 * 1024
 _PLAIN_FIELD = re.compile(r"(?im)^(name|description):[ \t]++(?![\"'|>])(.*: .*)$")
 
@@ -60,7 +60,7 @@ def _fields_in(content: str) -> dict[str, str]:
     if not front:
         raise Problem("bad_skill", f"{FILE} does not start with fields between two lines `---`.")
     # People write a colon in a description without quoting it, and paste no-break spaces.
-    source = _PLAIN_FIELD.sub(r"\1: >-\n  \2", front[2].replace("\xa0", " "))
+    source = _PLAIN_FIELD.sub(r"\1: >-\n  \2", front[1].replace("\xa0", " "))
     try:
         fields = yaml.load(source, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:

@@ -70,8 +70,9 @@ def _write(ctx: Context, files: list[Path], in_home: bool) -> list[Path]:
         # An agent in a sandbox, or a cloned repository, may have put a link there.
         if not in_home and not file.resolve().is_relative_to(finding.project_folder(ctx)):
             raise Problem("outside_project", f"{file} leads out of the project. Remove the link.")
-    for file in [] if ctx.dry_run else files:
-        write_atomically(file, _text_for(ctx, in_home).encode())
+    if not ctx.dry_run:
+        for file in files:
+            write_atomically(file, _text_for(ctx, in_home).encode())
     return files
 
 
