@@ -43,9 +43,6 @@ class Sprite(NamedTuple):
     poses: Mapping[str, tuple[Frame, ...]]
     palette: Mapping[str, str]
 
-    def has(self, pose: str) -> bool:
-        return pose in self.poses
-
     def loop(self, pose: str) -> tuple[Frame, ...]:
         return tuple(loop_of(self.poses, pose))
 

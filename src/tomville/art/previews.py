@@ -38,7 +38,7 @@ def pet_preview(
     sprites: Mapping[str, Sprite],
     theme: Theme,
     depth: Depth,
-    columns: int = 80,
+    columns: int,
     pose: str = "standing",
     beat: int = 0,
 ) -> list[str]:
@@ -48,7 +48,7 @@ def pet_preview(
 
 
 def theme_preview(
-    themes: list[Theme], wardrobe: Wardrobe, style: str, depth: Depth, columns: int = 80
+    themes: list[Theme], wardrobe: Wardrobe, style: str, depth: Depth, columns: int
 ) -> list[str]:
     """A corner of the office in each theme, under its name."""
     return lines_of([_theme_card(theme, wardrobe, style, depth) for theme in themes], depth, columns, gap=2)

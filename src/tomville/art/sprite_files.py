@@ -19,26 +19,26 @@ _LINE_LENGTH = 100
 
 # A frame in pixels: its rows, as palette letters.
 Letters = Sequence[str]
-Drawing = Callable[[], Frame]
+_LazyFrame = Callable[[], Frame]
 
 
 class _Poses(Mapping[str, tuple[Frame, ...]]):
     """A pose is turned into cells when it is first asked for, since the office's first frame needs few."""
 
-    def __init__(self, drawings: dict[str, tuple[Drawing, ...]]) -> None:
-        self._drawings = drawings
+    def __init__(self, lazy: dict[str, tuple[_LazyFrame, ...]]) -> None:
+        self._lazy = lazy
         self._frames: dict[str, tuple[Frame, ...]] = {}
 
     def __getitem__(self, pose: str) -> tuple[Frame, ...]:
         if pose not in self._frames:
-            self._frames[pose] = tuple(draw() for draw in self._drawings[pose])
+            self._frames[pose] = tuple(draw() for draw in self._lazy[pose])
         return self._frames[pose]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._drawings)
+        return iter(self._lazy)
 
     def __len__(self) -> int:
-        return len(self._drawings)
+        return len(self._lazy)
 
 
 def parse_sprite(text: str) -> Sprite:
@@ -49,7 +49,7 @@ def parse_sprite(text: str) -> Sprite:
     width, height, frames = (_in_pixels if parts.across else _in_characters)(parts)
     if parts.mistakes:
         raise Mistakes(*parts.mistakes)
-    poses: dict[str, tuple[Drawing, ...]] = {}
+    poses: dict[str, tuple[_LazyFrame, ...]] = {}
     for pose, frame in frames:
         poses[pose] = (*poses.get(pose, ()), frame)
     poses.setdefault("standing", (frames[0][1],))
@@ -74,13 +74,13 @@ def pixel_file(poses: Mapping[str, Sequence[Letters]], palette: Mapping[str, str
     return "\n\n".join(sections) + "\n"
 
 
-def _in_pixels(parts: Parts) -> tuple[int, int, list[tuple[str, Drawing]]]:
+def _in_pixels(parts: Parts) -> tuple[int, int, list[tuple[str, _LazyFrame]]]:
     top = parts.blocks[0].lines
     width, height = len(top[0].text.split()[0]), len(top)
     columns = -(-width // parts.across)
     counts = [len(block.lines[0].text.split()) for block in parts.blocks]
     _check_limits(parts.blocks, counts, columns, 2 * MOST_CELLS)
-    frames: list[tuple[str, Drawing]] = []
+    frames: list[tuple[str, _LazyFrame]] = []
     for block, count in zip(parts.blocks, counts, strict=True):
         parts.mistakes.extend(_height_mistakes(block, height))
         rows = [_pixel_rows(line, count, width, parts) for line in block.lines]
@@ -119,7 +119,7 @@ def _pixel_rows(line: Line, count: int, width: int, parts: Parts) -> list[list[s
     return rows
 
 
-def _in_characters(parts: Parts) -> tuple[int, int, list[tuple[str, Drawing]]]:
+def _in_characters(parts: Parts) -> tuple[int, int, list[tuple[str, _LazyFrame]]]:
     counts = [1] * len(parts.blocks)
     _check_limits(parts.blocks, counts, 0, MOST_CELLS)
     lines = [line for block in parts.blocks for line in block.lines]
@@ -128,7 +128,7 @@ def _in_characters(parts: Parts) -> tuple[int, int, list[tuple[str, Drawing]]]:
     left, right, colours_left = _grids(lines, parts)
     _check_limits(parts.blocks, counts, right - left, MOST_CELLS)
     height = len(parts.blocks[0].lines)
-    frames: list[tuple[str, Drawing]] = []
+    frames: list[tuple[str, _LazyFrame]] = []
     for block in parts.blocks:
         parts.mistakes.extend(_height_mistakes(block, height))
         rows = [_runs(line, y, range(left, right), colours_left, parts) for y, line in enumerate(block.lines)]

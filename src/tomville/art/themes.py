@@ -36,7 +36,7 @@ class Theme:
 
     def tint(self, colour: str) -> str:
         """The colour as this theme shows it: one with shades has no others."""
-        return _shade(self.shades, brightness(colour)) if self.shades else colour
+        return _tinted(colour, self.shades)
 
     def ink_on(self, colour: str) -> str:
         """A text colour that can be read on this one."""
@@ -95,12 +95,14 @@ def _own(path: Path, _version: str) -> Theme:
 def _derived(name: str, table: dict[str, Any], base: Theme) -> Theme:
     """What the table leaves out is the base's, turned into the table's `shades` if it has any."""
     shades = sorted(table.get("shades", ()), key=brightness)
-    tint = Theme(name, {}, [], shades).tint
-    colours = {part: tint(colour) for part, colour in base.colours.items()} | table.get("colours", {})
-    return Theme(name, colours, table.get("agents") or list(map(tint, base.agents)), shades or base.shades)
+    colours = {part: _tinted(colour, shades) for part, colour in base.colours.items()}
+    agents = table.get("agents") or [_tinted(colour, shades) for colour in base.agents]
+    return Theme(name, colours | table.get("colours", {}), agents, shades or base.shades)
 
 
-def _shade(shades: list[str], level: float) -> str:
-    place = level * (len(shades) - 1)
+def _tinted(colour: str, shades: list[str]) -> str:
+    if not shades:
+        return colour
+    place = brightness(colour) * (len(shades) - 1)
     below = min(int(place), len(shades) - 2)
     return mix(shades[below], shades[below + 1], place - below)

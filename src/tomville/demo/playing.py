@@ -29,7 +29,7 @@ def playing(user: Context, shape: str) -> Iterator[Context]:
         write_atomically(ctx.settings_file, looks.encode())
         ctx.options = own_options
         ctx.refresh_settings()
-        ctx.store.changed()
+        ctx.require_store()
         stop = threading.Event()
         player = threading.Thread(target=script.play, args=(ctx.reopened(), stop), daemon=True)
         player.start()

@@ -60,7 +60,8 @@ def save(ctx: Context, pet: str, drawing: str, *, force: bool) -> dict[str, Any]
     changing = [folder / name for name in _PAINTED if not _shows(folder / name, files.get(name))]
     backups = {path: _backup_of(path) for path in changing if path.exists() and _was_typed(path)}
     if not ctx.dry_run:
-        store = ctx.store if ctx.ville.exists() else None
+        if is_in_ville := ctx.ville.exists():
+            ctx.require_store()
         for path, backup in backups.items():
             shutil.copyfile(path, backup)
         for path in changing:
@@ -68,10 +69,10 @@ def save(ctx: Context, pet: str, drawing: str, *, force: bool) -> dict[str, Any]
                 write_atomically(path, files[path.name].encode())
             else:
                 path.unlink()
-        if store:
+        if is_in_ville:
             # It wakes every open office, which then finds the files changed.
-            with store.transaction():
-                journal.record(store, "pet.saved", {"pet": pet})
+            with ctx.store.transaction():
+                journal.record(ctx.store, "pet.saved", {"pet": pet})
     others = [folder / name for name in FILE_NAMES if name not in _PAINTED]
     return {
         "pets": [pet],

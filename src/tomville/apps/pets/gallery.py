@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tomville.apps.pets import playing, shelf
-from tomville.art.frames import AGENT, POSES, Run
+from tomville.art.frames import AGENT, POSES, Run, Sprite
 from tomville.art.previews import Model, model_lines, pet_preview
 from tomville.art.terminal import Card, Depth, lines_of, terminal_depth
 from tomville.art.themes import theme_or_default
@@ -19,12 +19,12 @@ _SECONDS = 4
 
 
 def list_text(listed: Shown) -> str:
-    sprites = {pet["name"]: shelf.wardrobe().sprite(pet["name"], listed["style"]) for pet in listed["pets"]}
+    sprites = _sprites_of(listed)
     return "\n".join(pet_preview(sprites, theme_or_default(listed["theme"]), "none", PLAIN_COLUMNS))
 
 
 def list_art(listed: Shown) -> Iterator[str]:
-    sprites = {pet["name"]: shelf.wardrobe().sprite(pet["name"], listed["style"]) for pet in listed["pets"]}
+    sprites = _sprites_of(listed)
     theme, depth, columns = theme_or_default(listed["theme"]), terminal_depth(), playing.columns()
     return playing.played(
         lambda beat: pet_preview(sprites, theme, depth, columns, POSES[beat // _BEATS_A_POSE], beat),
@@ -41,15 +41,11 @@ def pet_art(pet: Shown) -> Iterator[str]:
     theme, depth, columns = theme_or_default(pet["theme"]), terminal_depth(), playing.columns()
     yield playing.still(_frames_and_palette(pet, depth, columns))
     if fps := pet["fps"]:
-        sprite = shelf.wardrobe().sprite(pet["name"], pet["style"], small=pet["small"])
+        sprite = _sprite_of(pet)
 
         def picture(beat: int) -> list[str]:
-            return [
-                "",
-                *model_lines(
-                    [Model(pose, sprite, pose, beat) for pose in sprite.poses], theme, depth, columns
-                ),
-            ]
+            models = [Model(pose, sprite, pose, beat) for pose in sprite.poses]
+            return ["", *model_lines(models, theme, depth, columns)]
 
         yield from playing.played(picture, _SECONDS * fps, fps)
 
@@ -65,8 +61,17 @@ def swatches(colours: dict[str, str], depth: Depth, columns: int) -> list[str]:
     return lines_of(cards, depth, columns)
 
 
+def _sprites_of(listed: Shown) -> dict[str, Sprite]:
+    wardrobe = shelf.wardrobe()
+    return {pet["name"]: wardrobe.sprite(pet["name"], listed["style"]) for pet in listed["pets"]}
+
+
+def _sprite_of(pet: Shown) -> Sprite:
+    return shelf.wardrobe().sprite(pet["name"], pet["style"], small=pet["small"])
+
+
 def _frames_and_palette(pet: Shown, depth: Depth, columns: int) -> list[str]:
-    sprite = shelf.wardrobe().sprite(pet["name"], pet["style"], small=pet["small"])
+    sprite = _sprite_of(pet)
     models = [
         Model(f"{pose} {beat + 1}".center(10), sprite, pose, beat)
         for pose, loop in sprite.poses.items()
