@@ -1,6 +1,6 @@
 // Calls Tomville's actions.
 
-import { pageKey } from "./session.js";
+import { keyHeader } from "./session.js";
 import { isLive, ville } from "./ville.js";
 
 const READ_MILLISECONDS = 15_000;
@@ -46,7 +46,7 @@ export async function call(action, values = {}, key = "") {
   const [path, body] = [pathOf(action), JSON.stringify(values)];
   key ||= unanswered.write === path + body ? unanswered.key : newKey();
   unanswered = { write: "", key: "" };
-  const headers = { "Content-Type": "application/json", "X-Tomville-Key": pageKey(), "Idempotency-Key": key };
+  const headers = { ...keyHeader(), "Content-Type": "application/json", "Idempotency-Key": key };
   try {
     return await ask(path, { method: "POST", headers, body }, WRITE_MILLISECONDS);
   } catch (error) {
@@ -62,8 +62,7 @@ export async function call(action, values = {}, key = "") {
  * @returns {Promise<any>}
  */
 export function read(action, values = {}) {
-  const headers = { "X-Tomville-Key": pageKey() };
-  return ask(`${pathOf(action)}?${queryOf(values)}`, { headers }, READ_MILLISECONDS);
+  return ask(`${pathOf(action)}?${queryOf(values)}`, { headers: keyHeader() }, READ_MILLISECONDS);
 }
 
 /**
@@ -81,7 +80,7 @@ function pathOf(action) {
 }
 
 /** @param {Record<string, unknown>} values */
-function queryOf(values) {
+export function queryOf(values) {
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
   return new URLSearchParams(
     given.flatMap(([name, value]) => [value].flat().map((each) => [name, `${each}`])),

@@ -3,6 +3,8 @@
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
 
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
 /**
  * A function listens: `onclick` to `click`. A name such as `--tone` is a CSS variable.
  * @template {keyof HTMLElementTagNameMap} Tag

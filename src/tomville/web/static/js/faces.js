@@ -34,6 +34,23 @@ export function colourOf(name) {
   return faceOf(name)?.colour ?? (name === ville.state.owner ? "var(--accent)" : "var(--text)");
 }
 
+/**
+ * Gives the canvas one dot for each pixel.
+ * @param {HTMLCanvasElement} canvas
+ * @param {string[][]} rows Colours, or "" for none.
+ */
+export function paintRows(canvas, rows) {
+  [canvas.width, canvas.height] = [rows[0].length, rows.length];
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  for (const [y, row] of rows.entries()) {
+    for (const [x, colour] of row.entries()) {
+      pen.fillStyle = colour || "transparent";
+      pen.fillRect(x, y, 1, 1);
+    }
+  }
+  return canvas;
+}
+
 /** @param {string} name */
 function faceOf(name) {
   return Object.hasOwn(ville.faces, name) ? ville.faces[name] : undefined;
@@ -41,16 +58,6 @@ function faceOf(name) {
 
 /** @param {Face} face */
 function pictureOf(face) {
-  if (!pictures.has(face)) {
-    const canvas = h("canvas", { width: face.rows[0].length, height: face.rows.length });
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    for (const [y, row] of face.rows.entries()) {
-      for (const [x, colour] of row.entries()) {
-        pen.fillStyle = colour || "transparent";
-        pen.fillRect(x, y, 1, 1);
-      }
-    }
-    pictures.set(face, canvas.toDataURL());
-  }
+  if (!pictures.has(face)) pictures.set(face, paintRows(h("canvas"), face.rows).toDataURL());
   return pictures.get(face);
 }

@@ -13,8 +13,12 @@ if (handed) {
   }
 }
 
-/** @returns {string} The value of `X-Tomville-Key`; empty if this browser has lost it. */
-export function pageKey() {
+export function keyHeader() {
+  return { "X-Tomville-Key": pageKey() };
+}
+
+/** @returns {string} Empty if this browser has lost it. */
+function pageKey() {
   try {
     // Read each time, because a newer link opened in another tab replaces the cookie too.
     return localStorage.getItem(NAME) ?? handed ?? "";

@@ -1,6 +1,7 @@
 // The page's one connection. It resumes after the last event of the journal that it saw.
 
-import { pageKey } from "./session.js";
+import { queryOf } from "./api.js";
+import { keyHeader } from "./session.js";
 
 /** @import { Connection } from "./ville.js" */
 
@@ -33,13 +34,10 @@ export function openStream({ size, receive, report }) {
       watchdog = setTimeout(() => own.abort(), patience * 1000);
     };
     sizeInUse = JSON.stringify(size());
-    const query = Object.entries({ since, ...size() }).filter(([, value]) => value !== undefined);
-    const address = `page/stream?${query.map((pair) => pair.join("=")).join("&")}`;
+    const address = `page/stream?${queryOf({ since, ...size() })}`;
     expectMore();
-    const headers = { "X-Tomville-Key": pageKey() };
-    const response = await fetch(address, { headers, signal: own.signal, cache: "no-store" }).catch(
-      () => null,
-    );
+    const asking = fetch(address, { headers: keyHeader(), signal: own.signal, cache: "no-store" });
+    const response = await asking.catch(() => null);
     if (response?.ok && response.body) {
       for await (const [name, data] of eventsOf(response.body, expectMore)) {
         if (own === current) hear(name, data);

@@ -38,6 +38,7 @@ export function isShown(view) {
 
 /** What follows the view's name. */
 export function subject() {
+  // `decodeURIComponent` would throw at a stray %.
   return new URLSearchParams(`is=${location.hash.split("/")[1] ?? ""}`).get("is") ?? "";
 }
 

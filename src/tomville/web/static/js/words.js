@@ -9,6 +9,9 @@ const UNITS = [
 const TIME = new Intl.DateTimeFormat([], { timeStyle: "short", hourCycle: "h23" });
 const DAY = new Intl.DateTimeFormat([], { day: "numeric", month: "short" });
 
+// How often a list that shows ages is drawn again.
+export const AGES_MILLISECONDS = 20_000;
+
 /** @param {string} stamp */
 export function age(stamp) {
   const seconds = (Date.now() - Date.parse(stamp)) / 1000;

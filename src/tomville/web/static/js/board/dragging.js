@@ -1,5 +1,6 @@
 // Dragging a card with the mouse or a finger. A finger scrolls, unless it rests first or takes the grip.
 
+import { reducedMotion } from "../dom.js";
 import { offers } from "../ville.js";
 
 /** @import { Moves } from "./board.js" */
@@ -98,7 +99,7 @@ export function allowDragging(view, moves) {
  * @param {DOMRect} from
  */
 export function glide(card, from) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  if (reducedMotion.matches) return;
   const to = card.getBoundingClientRect();
   const start = `${from.left - to.left}px ${from.top - to.top}px`;
   if (start !== "0px 0px") card.animate({ translate: [start, "0 0"] }, { duration: 180, easing: "ease-out" });

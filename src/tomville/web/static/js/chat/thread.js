@@ -28,7 +28,7 @@ export class Thread {
   #head = h("header");
   #bubbles = h("ol", { class: "bubbles" });
   #remark = h("p", { class: "empty" });
-  #earlier = button("Earlier messages", () => this.#loadEarlier());
+  #earlier = button("Earlier messages", () => this.#showEarlier());
   #scroller = h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Messages" });
   #unread = 0;
   #touched = Date.now();
@@ -102,7 +102,7 @@ export class Thread {
     this.markAsRead();
   }
 
-  async #loadEarlier() {
+  async #showEarlier() {
     await this.loadEarlier();
     const fromEnd = this.#scroller.scrollHeight - this.#scroller.scrollTop;
     this.#show();

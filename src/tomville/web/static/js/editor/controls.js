@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { pixelIcon } from "../icons.js";
+import { flipped } from "./grid.js";
 
 /** @import { Studio } from "./studio.js" */
 
@@ -21,9 +22,9 @@ const ICONS = {
   copy: "######... #....#... #..###### #..#....# #..#....# ####....# ...#....# ...######",
   bin: "...###... ######### ......... .#######. .#.#.#.#. .#.#.#.#. .#.#.#.#. .#######.",
 };
-ICONS.redo = [...ICONS.undo].reverse().join("").split(" ").reverse().join(" ");
-ICONS.right = [...ICONS.left].reverse().join("");
-ICONS.down = [...ICONS.up].reverse().join("");
+ICONS.redo = flipped(ICONS.undo.split(" ")).join(" ");
+ICONS.right = flipped(ICONS.left.split(" ")).join(" ");
+ICONS.down = ICONS.up.split(" ").reverse().join(" ");
 
 /**
  * @typedef {object} Control

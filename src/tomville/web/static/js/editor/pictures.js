@@ -1,6 +1,7 @@
 // Frames on canvases. Each has one dot for a pixel, and its style enlarges it.
 
-import { h } from "../dom.js";
+import { h, reducedMotion } from "../dom.js";
+import { paintRows } from "../faces.js";
 import { AGENT, loopOf, shownAt } from "./drawing.js";
 
 /** @import { Resolution } from "./drawing.js" */
@@ -11,7 +12,6 @@ import { AGENT, loopOf, shownAt } from "./drawing.js";
 /** @type {Record<string, number>} */
 const MILLISECONDS = { walking: 120, sleeping: 1000 };
 const USUAL_MILLISECONDS = 400;
-const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function picture() {
   return h("canvas", { class: "pet-picture", "aria-hidden": "true" });
@@ -23,15 +23,8 @@ export function picture() {
  * @param {string} agentColour
  */
 export function showColours(canvas, rows, agentColour) {
-  [canvas.width, canvas.height] = [rows[0].length, rows.length];
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  for (const [y, row] of rows.entries()) {
-    for (const [x, colour] of row.entries()) {
-      pen.fillStyle = colour === AGENT ? agentColour : colour || "transparent";
-      pen.fillRect(x, y, 1, 1);
-    }
-  }
-  return canvas;
+  const worn = rows.map((row) => row.map((colour) => (colour === AGENT ? agentColour : colour)));
+  return paintRows(canvas, worn);
 }
 
 /**
@@ -56,13 +49,13 @@ export function preview(studio, resolution, signal) {
 
   function show() {
     const loop = loopOf(shownAt(studio.work.drawing, resolution), studio.work.pose);
-    showFrame(canvas, loop[REDUCED_MOTION.matches ? 0 : beat % loop.length], studio);
+    showFrame(canvas, loop[reducedMotion.matches ? 0 : beat % loop.length], studio);
   }
 
   function play() {
     show();
     beat += 1;
-    if (REDUCED_MOTION.matches) return;
+    if (reducedMotion.matches) return;
     // A hidden tab gets no animation frames.
     const next = () => (request = requestAnimationFrame(play));
     timer = setTimeout(next, MILLISECONDS[studio.work.pose] ?? USUAL_MILLISECONDS);

@@ -65,10 +65,8 @@ export function frames(studio) {
     showList(strip, [...loop.keys()], String, thumbnail);
     for (const [at, canvas] of strip.querySelectorAll("canvas").entries())
       showFrame(canvas, loop[at], studio);
-    for (const [step, key] of ["[", "", "]"].entries()) {
-      const neighbour = strip.children[studio.at + step - 1];
-      if (neighbour && key) neighbour.ariaKeyShortcuts = key;
-    }
+    strip.children[studio.at - 1]?.setAttribute("aria-keyshortcuts", "[");
+    strip.children[studio.at + 1]?.setAttribute("aria-keyshortcuts", "]");
   });
 
   const blank = () => studio.frame.map((row) => CLEAR.repeat(row.length));

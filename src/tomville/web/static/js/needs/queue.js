@@ -7,7 +7,7 @@ import { icon } from "../icons.js";
 import { outageOf } from "../team/machines.js";
 import { announce, toast } from "../telling.js";
 import { follow, ville } from "../ville.js";
-import { age, counted } from "../words.js";
+import { age, AGES_MILLISECONDS, counted } from "../words.js";
 import { openDraft } from "./draft.js";
 import { openMessage } from "./message.js";
 import { openRequest } from "./request.js";
@@ -16,7 +16,6 @@ import { identity, openHelp, openStuck } from "./stuck.js";
 /** @import { Need } from "../records.js" */
 /** @import { Sheet } from "../sheet.js" */
 
-const AGES_MILLISECONDS = 20_000;
 /** @type {Record<string, string>} */
 const WORDS = {
   message: "wrote",
@@ -29,11 +28,11 @@ const WORDS = {
 
 let opening = "";
 /** @type {(name: string) => void} */
-let showAgent;
+let selectAgent;
 
 /** @param {(name: string) => void} onAgent Hears whose need is opened. */
 export function mountNeeds(onAgent) {
-  showAgent = onAgent;
+  selectAgent = onAgent;
   const list = h("ul", { class: "rows" });
   const calm = calmRow();
   byId("needs").append(list, calm);
@@ -125,7 +124,7 @@ async function open(key) {
   const need = ville.state.needs_you.find((each) => identity(each) === key);
   if (!need) return;
   opening = key;
-  showAgent(need.agent);
+  selectAgent(need.agent);
   const before = document.querySelector("dialog");
   try {
     const make = await makerOf(need);

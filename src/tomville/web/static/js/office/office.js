@@ -2,6 +2,7 @@
 
 /** @import { Pet, Picture } from "./records.js" */
 
+import { h, reducedMotion } from "../dom.js";
 import { roomFor } from "./fit.js";
 import { drawFrame, frameSeconds } from "./frame.js";
 import { Motion } from "./motion.js";
@@ -21,9 +22,8 @@ const RESIZE_MILLISECONDS = 150;
  * @param {(size: Size) => void} page.onResize
  */
 export function mountOffice(element, { onAgent, onBoard, onResize }) {
-  const canvas = Object.assign(document.createElement("canvas"), { className: "office-picture" });
+  const canvas = h("canvas", { class: "office-picture" });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   const font = getComputedStyle(element).getPropertyValue("--mono") || "monospace";
   const motion = new Motion();
   /** @type {Partial<Picture>} */

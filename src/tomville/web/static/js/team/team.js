@@ -3,13 +3,11 @@
 import { byId, h, say, setText, showList, withCode } from "../dom.js";
 import { nameTag, portrait } from "../faces.js";
 import { follow, ville } from "../ville.js";
-import { age } from "../words.js";
+import { age, AGES_MILLISECONDS } from "../words.js";
 import { linkWords } from "./machines.js";
 import { detailOf, stateOf, stateTag } from "./states.js";
 
 /** @import { Agent, Machine } from "../records.js" */
-
-const AGES_MILLISECONDS = 20_000;
 
 /** @param {(name: string) => void} open */
 export function mountTeam(open) {
