@@ -51,7 +51,7 @@ class Calls:
         self._links = links
         self._on_write = on_write
         self._repeats = Repeats(ctx.ville)
-        self._under_way = limits.Places(limits.CALLS_UNDER_WAY, "calls under way")
+        self._under_way = limits.Quota(limits.CALLS_UNDER_WAY, "calls under way")
 
     def context(self, surface: str) -> Context:
         """The owner's, with the settings as they are now, or as they last were sound."""

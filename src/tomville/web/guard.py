@@ -108,10 +108,8 @@ class Guard:
                 f"This server does not answer to `{one_line(host, 80)}`. If that is your tunnel or proxy, "
                 "give its address to `tmv web --public-url`.",
             )
-        is_embedded = headers.get("sec-fetch-site") in ("cross-site", "same-site") and (
-            request.scope["path"],
-            headers.get("sec-fetch-dest"),
-        ) != ("/", "document")
+        opens_the_page = request.scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
+        is_embedded = headers.get("sec-fetch-site") in ("cross-site", "same-site") and not opens_the_page
         if is_embedded or any(origin not in ours.values() for origin in headers.getlist("origin")):
             raise Problem(
                 "foreign_origin",
@@ -139,11 +137,11 @@ class Guard:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             link = _known(self._links.find("token", token.strip()))
-            return Visitor(link, "api", self._read_only or link.read_only, False)
+            return Visitor(link, "api", self._read_only or link.read_only, lacks_key=False)
         if cookie := request.cookies.get(_cookie_name(origin)):
             link = _known(self._links.find("cookie", cookie))
             has_key = link.has("key", request.headers.get(KEY_HEADER, ""))
-            return Visitor(link, "web", self._read_only or link.read_only, not has_key)
+            return Visitor(link, "web", self._read_only or link.read_only, lacks_key=not has_key)
         raise Problem(
             "no_token",
             "Open the whole link that `tmv web` printed. A script sends that link's token as "

@@ -142,7 +142,10 @@ class Hub:
             self.parts["state"] = state
 
     def _play(self) -> None:
-        """Brings the worlds up to now, and sets the time of their next step."""
+        """Brings the worlds up to now, and sets the time of their next step.
+
+        So it is called before a change to them, which must happen now, and again after it.
+        """
         before, self._played_until = self._played_until, time.monotonic()
         if self._next_step:
             self._next_step.cancel()

@@ -43,7 +43,7 @@ class Allowance:
         self._left -= 1
 
 
-class Places:
+class Quota:
     """How many of something each link has at once."""
 
     def __init__(self, most: int, what: str) -> None:

@@ -44,10 +44,9 @@ def _operations_of(action: Action) -> list[Operation]:
     params = {param.name: param for param in action.params if not param.is_local}
     fixed = action.looks_with or {}
     free = {name: param for name, param in params.items() if name not in fixed}
-    reading, writing = (
-        Operation(action, "GET", path, free, fixed),
-        Operation(action, "POST", path, params, {}),
-    )
+    reading = Operation(action, "GET", path, free, fixed)
+    writing = Operation(action, "POST", path, params, {})
     if action.writes and not fixed:
         return [writing]
+    # Where only `LOCAL` parameters make it write, a POST could do no more than the GET.
     return [reading] if free == params else [reading, writing]

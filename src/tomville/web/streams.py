@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncGenerator, Callable
-from contextlib import aclosing, suppress
+from contextlib import AbstractContextManager, aclosing, suppress
 from functools import partial
 
 from starlette.requests import Request
@@ -18,6 +18,7 @@ from tomville.store.journal import KEPT_WHOLE
 from tomville.web import arguments, chronicle, limits, operations
 from tomville.web.guard import Visitor
 from tomville.web.hub import Hub
+from tomville.web.picture.theatre import Seat
 
 PING_SECONDS = 15
 
@@ -32,7 +33,7 @@ Source = AsyncGenerator[str, None]
 class Streams:
     def __init__(self, hub: Hub, links: Links, *, demo: bool) -> None:
         self._hub, self._links, self._demo = hub, links, demo
-        self._open = limits.Places(limits.STREAMS, "streams open")
+        self._open = limits.Quota(limits.STREAMS, "streams open")
 
     async def events(self, request: Request) -> ASGIApp:
         since = arguments.in_query(request, {"since": str}).get("since")
@@ -47,8 +48,9 @@ class Streams:
         )
         since = _number(given["since"], "`since`") if "since" in given else None
         columns, rows = (_number(given.get(name, "0"), f"`{name}`") for name in ("columns", "rows"))
-        wish = columns, rows, given.get("still") is True, str(given.get("rooms", "here"))
-        source = partial(self._page, request.user, since, wish)
+        still, rooms = given.get("still") is True, str(given.get("rooms", "here"))
+        take_seat = partial(self._hub.seat, columns, rows, still, rooms)
+        source = partial(self._page, request.user, since, take_seat)
         return partial(self._respond, source, for_page=True)
 
     async def _journal(self, seq: int | None, bell: asyncio.Event) -> Source:
@@ -70,13 +72,17 @@ class Streams:
                 yield ""
 
     async def _page(
-        self, visitor: Visitor, since: int | None, wish: tuple[int, int, bool, str], _bell: asyncio.Event
+        self,
+        visitor: Visitor,
+        since: int | None,
+        take_seat: Callable[[], AbstractContextManager[Seat]],
+        _bell: asyncio.Event,
     ) -> Source:
         hub = self._hub
         had: dict[str, str] = {}
         greeted: object = None
         seq = hub.seq if since is None else since
-        with hub.seat(*wish) as seat:
+        with take_seat() as seat:
             while True:
                 journal, seq = await self._journal_for_page(seq)
                 news = []

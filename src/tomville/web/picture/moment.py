@@ -3,7 +3,7 @@
 So it stays the same while a pet types or sleeps, and for most of a walk.
 """
 
-from tomville.art.fine_props import SCREENS
+from tomville.art.fine_props import SCREENS, TILE
 from tomville.staging import bubbles
 from tomville.staging.figures import Drawn
 from tomville.staging.space import Space
@@ -11,7 +11,7 @@ from tomville.staging.stage import stage
 from tomville.staging.stamps import BAR
 from tomville.web.picture import pixels
 from tomville.web.picture.costumes import FineLook
-from tomville.web.picture.setting import screen_sprite
+from tomville.web.picture.scenery import screen_sprite
 from tomville.web.picture.sheets import Json
 from tomville.world.geometry import Rect
 from tomville.world.pet import Walk
@@ -19,10 +19,10 @@ from tomville.world.scene import AT_WORK, Scene, scene
 from tomville.world.world import World
 
 
-def moment(world: World, names: Space, look: FineLook) -> Json:
+def moment(world: World, taken: Space, look: FineLook) -> Json:
     now = scene(world)
     now = now._replace(figures=[figure._replace(frame=0) for figure in now.figures])
-    staged = stage(world, now, names, "", look)
+    staged = stage(world, now, taken, "", look)
     travellers = _travellers(world)
     walks = {name: pet.walk for name, pet in world.pets.items()} | {key: walk for key, _, walk in travellers}
 
@@ -31,7 +31,7 @@ def moment(world: World, names: Space, look: FineLook) -> Json:
         if whose not in walks:
             return box
         x, y = walks[whose].position(world.now)
-        return box | {"x": box["x"] - round(x * 2) * pixels.CELL, "y": box["y"] - round(y) * pixels.TILE}
+        return box | {"x": box["x"] - round(x * 2) * pixels.CELL, "y": box["y"] - round(y) * TILE}
 
     stamps = (*staged.post, *staged.trappings, *staged.writing)
     labels = [pixels.label(stamp) for stamp in stamps if stamp.kind != "flourish"]
@@ -39,7 +39,7 @@ def moment(world: World, names: Space, look: FineLook) -> Json:
     for box, parcel in zip(
         (each for each in labels if each["kind"] == "parcel"), now.exhibits.parcels, strict=True
     ):
-        box["x"] += round(parcel.x * pixels.TILE) - round(parcel.x * 2) * pixels.CELL
+        box["x"] += round(parcel.x * TILE) - round(parcel.x * 2) * pixels.CELL
     pets = sorted(
         _unshrunk(world, now, staged.pets, look), key=lambda pet: (pet.area.bottom, pet.figure.name)
     )

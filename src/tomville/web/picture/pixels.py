@@ -1,11 +1,11 @@
 """From the tiles, cells and stamps that both offices count in, to the browser's pixels."""
 
+from tomville.art.fine_props import TILE
 from tomville.staging.space import covered_by
 from tomville.staging.stamps import BAR, Stamp
 from tomville.web.picture.sheets import Json
 from tomville.world.geometry import Rect
 
-TILE = 4
 CELL = 2
 
 

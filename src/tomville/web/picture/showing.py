@@ -5,7 +5,7 @@ from tomville.staging.board import board
 from tomville.staging.rooms import Room
 from tomville.staging.space import Space, covered_by
 from tomville.staging.stamps import on_screen
-from tomville.web.picture import setting
+from tomville.web.picture import scenery
 from tomville.web.picture.costumes import FineLook
 from tomville.web.picture.moment import moment
 from tomville.web.picture.parts import Parts
@@ -32,21 +32,21 @@ class Showing:
         still = world.still or self.room.is_cut_off
         if self._painted != (plan, look.theme, phase, still):
             self._painted = plan, look.theme, phase, still
-            self.parts.offer("room", setting.room(plan, look.theme, phase, still=still))
+            self.parts.offer("room", scenery.room(plan, look.theme, phase, still=still))
         self.parts.offer("cast", look.cast(world.desks))
-        names = fittings.plates(world, look) + fittings.signs(plan, look)
-        self._names = Space(on_screen(Rect(0, 0, plan.width, plan.height)), map(covered_by, names))
-        names += [
+        written = fittings.plates(world, look) + fittings.signs(plan, look)
+        # What the scene's pets and bubbles must keep clear of.
+        self._taken = Space(on_screen(Rect(0, 0, plan.width, plan.height)), map(covered_by, written))
+        written += [
             each
-            for each in setting.notice(world, self.room, look)
-            if self._names.claim(len(each.text), 1, [(each.x, each.y)])
+            for each in scenery.notice(world, self.room, look)
+            if self._taken.claim(len(each.text), 1, [(each.x, each.y)])
         ]
-        cards = board(plan, self.room.cards(), self.room.facts["columns"], look)
-        self.parts.offer(
-            "fittings", setting.fittings(world, names + cards + fittings.wall_clock(plan, look), look)
-        )
+        written += board(plan, self.room.cards(), self.room.facts["columns"], look)
+        written += fittings.wall_clock(plan, look)
+        self.parts.offer("fittings", scenery.fittings(world, written, look))
         self.step(look)
 
     def step(self, look: FineLook) -> None:
-        self.parts.offer("scene", moment(self.world, self._names, look))
+        self.parts.offer("scene", moment(self.world, self._taken, look))
         self.next_step = self.world.now + max(seconds_to_next_turn(self.world), STEP_SECONDS)

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tomville.actions.context import Context
-from tomville.art.sprites import Wardrobe
+from tomville.apps.pets import shelf
 from tomville.art.themes import theme_or_default
-from tomville.base.paths import config_dir
 from tomville.staging.doors import heard_in, let_letters_in
 from tomville.staging.feed import Feed
 from tomville.staging.rooms import Room
@@ -48,13 +47,14 @@ class Seat:
                 name = f"{kind}@{machine}" if machine else kind
                 latest[name] = part
                 if part is not self._had.get(name):
-                    # A scene's routes are in the world's time, so it says what that is as it leaves.
-                    is_timed = kind == "scene"
-                    texts[name] = (
-                        f'{{"now":{showing.world.now:.3f},{part.text[1:]}' if is_timed else part.text
-                    )
+                    texts[name] = _timed(part, showing.world.now) if kind == "scene" else part.text
         self._had = latest
         return list(texts.items())
+
+
+def _timed(scene: Part, now: float) -> str:
+    """A scene's routes are in the world's time, so it says what that is as it leaves."""
+    return f'{{"now":{now:.3f},{scene.text.removeprefix("{")}'
 
 
 class Theatre:
@@ -62,7 +62,7 @@ class Theatre:
 
     def __init__(self, ctx: Context, feed: Feed) -> None:
         self._ctx, self._feed = ctx, feed
-        self._look = FineLook(theme_or_default(ctx.settings["theme"]), Wardrobe(config_dir() / "sprites"))
+        self._look = FineLook(theme_or_default(ctx.settings["theme"]), shelf.wardrobe())
         self._floors: dict[_Wish, dict[str, Showing]] = {}
         self._for_all = Parts()
         self._seats: set[Seat] = set()
@@ -78,10 +78,8 @@ class Theatre:
         if not self._seats:
             self._dress()
         width, height = map(min, LARGEST_ROOM, map(max, SMALLEST_ROOM, (columns, rows)))
-        wish, labels = (
-            self._granted(_Wish(width, height, still)),
-            rooms.split(",") if columns and rows else (),
-        )
+        wish = self._granted(_Wish(width, height, still))
+        labels = rooms.split(",") if columns and rows else []
         wanted = (room for room in self._rooms.values() if room.label in labels)
         seat = Seat(self._for_all, {room.machine: self._showing(wish, room) for room in wanted})
         self._seats.add(seat)

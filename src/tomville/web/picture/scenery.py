@@ -1,6 +1,6 @@
 """What is sent seldom: the empty room with its props, and what is written on it."""
 
-from tomville.art.fine_props import SCREENS, fine_prop, fine_screen, sprite_names
+from tomville.art.fine_props import SCREENS, TILE, fine_prop, fine_screen, sprite_names
 from tomville.art.themes import Theme
 from tomville.staging.look import Look
 from tomville.staging.rooms import Room
@@ -31,8 +31,8 @@ def room(plan: Plan, theme: Theme, phase: Phase, *, still: bool) -> Json:
         for shows in SCREENS
     }
     return {
-        "width": plan.width * pixels.TILE,
-        "height": plan.height * pixels.TILE + FRONT_WALL,
+        "width": plan.width * TILE,
+        "height": plan.height * TILE + FRONT_WALL,
         "backdrop": png(fine_backdrop(plan, colours, phase)),
         "props": sheet(props),
         "loops": [
@@ -59,7 +59,7 @@ def fittings(world: World, written: list[Stamp], look: Look) -> Json:
     return {
         "labels": list(map(pixels.label, unfolded(written, world))),
         "tracks": [
-            {"x": x * pixels.TILE, "y": y * pixels.TILE, "ways": ways, "colour": colour}
+            {"x": x * TILE, "y": y * TILE, "ways": ways, "colour": colour}
             for x, y, ways, colour in junctions(world, look)
         ],
         "desks": [{"name": name, **pixels.of_tiles(each.area)} for name, each in desks if each],
