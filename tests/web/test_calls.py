@@ -10,7 +10,7 @@ import pytest
 
 from tests.cli.running import data, tmv, write_ville
 from tests.support.waiting import PATIENCE_SECONDS
-from tests.web.serving import api, as_browser, serve, serving
+from tests.web.serving import as_browser, serving
 from tomville.actions.context import Context, scratch
 from tomville.apps.web import repeats
 from tomville.base import clock
@@ -19,8 +19,6 @@ from tomville.base.paths import find_ville
 from tomville.demo.playing import playing
 from tomville.store import journal
 from tomville.web import calls, limits
-
-__all__ = ["api", "serve"]
 
 ONCE = {"Idempotency-Key": "one"}
 

@@ -6,13 +6,11 @@ import pytest
 
 from tests.actions.test_every_action import smallest_call
 from tests.cli.running import data
-from tests.web.serving import api, as_browser, serve
+from tests.web.serving import as_browser
 from tomville.base import clock
 from tomville.base.files import version_of
 from tomville.web import limits
 from tomville.web.operations import operations
-
-__all__ = ["api", "serve"]
 
 
 @pytest.fixture(autouse=True)

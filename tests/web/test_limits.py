@@ -7,10 +7,7 @@ from pathlib import Path
 
 from tests.support.system import CHECKOUT
 from tests.support.waiting import wait_for
-from tests.web.serving import api, serve
 from tomville.web import limits
-
-__all__ = ["api", "serve"]
 
 EVENTS = "/api/v1/events?since=0"
 

@@ -6,10 +6,7 @@ from pathlib import Path
 from jsonschema import Draft202012Validator
 
 from tests.cli.running import data
-from tests.web.serving import api, serve
 from tomville.web import limits
-
-__all__ = ["api", "serve"]
 
 
 def operations_in(document):

@@ -5,12 +5,9 @@ from pathlib import Path
 
 from tests.actions.test_every_action import smallest_call
 from tests.cli.running import data
-from tests.web.serving import api, serve
 from tomville.actions import registry
 from tomville.web import limits
 from tomville.web.operations import operations
-
-__all__ = ["api", "serve"]
 
 SECRET = "the-vault-code"
 

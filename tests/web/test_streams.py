@@ -5,13 +5,11 @@ from itertools import islice
 import pytest
 
 from tests.cli.running import data
-from tests.web.serving import api, as_browser, serve
+from tests.web.serving import as_browser
 from tomville.base import clock
 from tomville.base.errors import Problem
 from tomville.staging.feed import Feed
 from tomville.web import chronicle, streams
-
-__all__ = ["api", "serve"]
 
 EVENTS, PAGE = "/api/v1/events", "/page/stream"
 

@@ -1,0 +1,3 @@
+from tests.web.serving import api, serve
+
+__all__ = ["api", "serve"]
