@@ -27,7 +27,7 @@ def identify(ctx: "Context", as_name: str | None) -> str:
             ctx.dialogue.tell(f"--as {as_name} is ignored: this process is {agent}'s.")
         # With --config, a guest can choose what the owner is called.
         return UNKNOWN if agent == ctx.owner else agent
-    in_agent = environment.surrounding_kind() or os.environ.get(environment.AGENT)
+    in_agent = environment.is_in_agent()
     if as_name and as_name != ctx.owner:
         check_member(ctx, as_name)
         return as_name

@@ -29,10 +29,17 @@ def local(stamped: str) -> str:
     return time.strftime("%H:%M" if today else "%Y-%m-%d %H:%M", moment)
 
 
-def age(stamped: str) -> str:
-    """How long ago, in its largest unit: `40s`, `5m`, `3h`, `2d`."""
+def time_of_day(stamped: str) -> str:
+    return time.strftime("%H:%M", time.localtime(seconds_of(stamped)))
+
+
+def age(stamped: str, *, under_a_minute: str | None = None) -> str:
+    """How long ago, in its largest unit: `40s`, `5m`, `3h`, `2d`.
+
+    `under_a_minute` stands in for the seconds, on a screen that is not drawn again for each.
+    """
     elapsed = max(0, int(now() - seconds_of(stamped)))
     for unit, length in (("d", 86400), ("h", 3600), ("m", 60)):
         if elapsed >= length:
             return f"{elapsed // length}{unit}"
-    return f"{elapsed}s"
+    return f"{elapsed}s" if under_a_minute is None else under_a_minute

@@ -35,6 +35,10 @@ def surrounding_kind() -> str:
     return next((kind for mark, kind in _MARKS.items() if os.environ.get(mark)), "")
 
 
+def is_in_agent() -> bool:
+    return bool(surrounding_kind() or os.environ.get(AGENT))
+
+
 def surrounding_conversation() -> str:
     """That CLI's id for its conversation."""
     return os.environ.get("CLAUDE_CODE_SESSION_ID") or os.environ.get("CODEX_THREAD_ID", "")

@@ -31,7 +31,10 @@ def run(
     return done.stdout.decode(errors="replace")
 
 
-def git(folder: Path, *arguments: str, timeout: float = 30) -> str:
+def git_argv(folder: Path) -> list[str]:
     # An optional lock would break an agent's rebase, and a monitor is a command taken from the repository.
-    argv = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
-    return run(argv, timeout=timeout).strip()
+    return ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(folder)]
+
+
+def git(folder: Path, *arguments: str, timeout: float = 30) -> str:
+    return run([*git_argv(folder), *arguments], timeout=timeout).strip()

@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 
 def entry(stamp: str, who: str, text: str, colour: str = "text", sign: Sign = "") -> Entry:
     return Entry(
-        clock.local(stamp)[-5:],
+        clock.time_of_day(stamp),
         str(who),
         one_line(f"{who} {text[: 4 * _LONGEST_TEXT]}", _LONGEST_TEXT),
         colour,

@@ -63,4 +63,4 @@ def phase_now() -> Phase:
 
 
 def _time_of_day() -> str:
-    return clock.local(clock.stamp())[-5:]
+    return clock.time_of_day(clock.stamp())

@@ -62,7 +62,7 @@ class NeedsPanel:
         room = max(0, columns - 3 - width(name) - _WAIT_CELLS)
         longer = f" {word} · holds {counted(need['holds_up'], 'task')}"
         # The panel is drawn again only now and then, so seconds would be out of date.
-        wait = "<1m" if (age := clock.age(need["since"])).endswith("s") else age
+        wait = clock.age(need["since"], under_a_minute="<1m")
         state = longer if need["holds_up"] and len(longer) <= room else f" {word}"
         pieces = [
             (" ▸ ", look.ink(colour, bold=True)),

@@ -104,8 +104,8 @@ def _wordings(room: Room) -> list[list[tuple[str, str]]]:
     waiting = [f"! {needs} need{'s' * (needs == 1)} you", *[f"!{needs}"] * 3] if needs else [""] * 4
     mail = [f"{queued} queued", f"{queued} queued", "", ""] if queued and room.is_cut_off else [""] * 4
     if room.link == "lost":
-        since = clock.local(room.facts["since"])
-        states, colour = [f"× lost since {since}", f"× lost {since[-5:]}", "× lost", "×lost"], "unknown"
+        since, time = clock.local(room.facts["since"]), clock.time_of_day(room.facts["since"])
+        states, colour = [f"× lost since {since}", f"× lost {time}", "× lost", "×lost"], "unknown"
     elif room.link == "connecting":
         states, colour = ["… connecting", "… connecting", "…", "…"], "unknown"
     else:

@@ -112,7 +112,7 @@ class TeamPanel:
             ),
             (word, look.ink(colour, bold=_needs_owner(agent))),
         ]
-        if shows_age and agent["since"] and not (age := clock.age(agent["since"])).endswith("s"):
+        if shows_age and agent["since"] and (age := clock.age(agent["since"], under_a_minute="")):
             pieces.append((age.rjust(_AGE_CELLS), look.ink("dim")))
         return pieces
 

@@ -8,7 +8,7 @@ from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.apps.team import worktrees
 from tomville.base.names import branch_of
-from tomville.base.programs import ProgramFailed, git, run
+from tomville.base.programs import ProgramFailed, git, git_argv, run
 from tomville.base.repository import Repository, find_repository
 from tomville.base.text import counted, one_line
 
@@ -77,8 +77,7 @@ def _in_worktree(repository: Repository, checkout: Path, start: str) -> set[str]
     own = find_repository(checkout)
     if not own or own.checkout != checkout or own.git_dir.parent != repository.common_dir / "worktrees":
         return set()
-    argv = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(checkout)]
-    argv += [f"--git-dir={repository.common_dir}", f"--work-tree={checkout}"]
+    argv = [*git_argv(checkout), f"--git-dir={repository.common_dir}", f"--work-tree={checkout}"]
     env = os.environ | {"GIT_INDEX_FILE": str(own.git_dir / "index")}
     try:
         changed = run([*argv, *_PLAIN_DIFF, "--name-only", start], env=env)

@@ -51,9 +51,8 @@ class Places:
 
     def __init__(self, ctx: Context) -> None:
         ctx.require_ville()
-        in_agent = environment.surrounding_kind() or os.environ.get(environment.AGENT)
         # Agents run `tmv doc` unasked, so -C must not open another project to them.
-        if in_agent and not ctx.is_scratch and find_ville().root != ctx.ville.root:
+        if environment.is_in_agent() and not ctx.is_scratch and find_ville().root != ctx.ville.root:
             raise Problem("not_allowed", "An agent may use only its own ville's docs.")
         self._ctx = ctx
         self._main = Place(ctx.ville.root, "", ".")

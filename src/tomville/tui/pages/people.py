@@ -57,7 +57,7 @@ def pose_of(agent: Record) -> str:
 
 def ago(stamp: str) -> str:
     """A page is drawn again only now and then, so seconds would be out of date."""
-    return "now" if (age := clock.age(stamp)).endswith("s") else age
+    return clock.age(stamp, under_a_minute="now")
 
 
 def last_seen(agent: Record) -> str:
