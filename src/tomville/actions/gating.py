@@ -1,5 +1,6 @@
 """Which apps each caller has: the ville's, narrowed by its SOUL.md. Messaging is always on."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from tomville.actions.context import Context
@@ -25,6 +26,11 @@ def apps_of(ctx: Context, name: str) -> list[str]:
 
     own = read_soul(ctx.ville, name, remember=not ctx.dry_run).apps
     return [app for app in apps_of_ville(ctx) if own is None or app in own]
+
+
+def is_offered(command: str, apps: Iterable[str]) -> bool:
+    """Whether one who has these apps has the command."""
+    return APP_OF.get(command.partition(" ")[0]) in (None, *apps)
 
 
 def hidden_commands(ctx: Context) -> set[str]:

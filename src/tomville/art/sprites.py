@@ -14,12 +14,17 @@ from tomville.art.shrinking import shrunk
 from tomville.art.sprite_files import parse_sprite
 from tomville.art.widths import COVERED, cells, width
 from tomville.base.files import version_of
+from tomville.base.paths import config_dir
 
 STYLES = ("emoji", "ascii", "blocks")
 # What the browser draws, in pixels half as large.
 FINE = "fine"
 FILE_NAMES = tuple(f"{style}{size}.txt" for style in (*STYLES, FINE) for size in ("", "-small"))
 BUILT_IN = Path(__file__).parent / "data" / "sprites"
+
+
+def own_pets_folder() -> Path:
+    return config_dir() / "sprites"
 
 
 def is_pet_name(name: str) -> bool:

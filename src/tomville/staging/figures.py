@@ -9,9 +9,10 @@ from tomville.art.themes import Theme
 from tomville.staging.look import Look
 from tomville.staging.space import Space
 from tomville.staging.stamps import BAR, Ink, Stamp
+from tomville.world.activities import AT_WORK
 from tomville.world.geometry import Rect
 from tomville.world.plan import TALL_ENOUGH_TO_SINK
-from tomville.world.scene import AT_WORK, Figure, Scene
+from tomville.world.scene import Figure, Scene
 from tomville.world.world import World
 
 # In cells, for a pet's smallest form: its last chance to be seen.

@@ -6,9 +6,10 @@ from tomville.art.themes import Theme
 from tomville.staging.look import Look
 from tomville.staging.stamps import Ink, Stamp, cells_on_screen
 from tomville.tui.canvas import fill
+from tomville.world.activities import AT_WORK
 from tomville.world.geometry import Rect
 from tomville.world.plan import Desk
-from tomville.world.scene import AT_WORK, Figure, Scene
+from tomville.world.scene import Figure, Scene
 from tomville.world.world import World
 
 # Lines of code and of prose, as they look from across a room.

@@ -5,10 +5,9 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from tomville.actions.context import Context
-from tomville.art.sprites import STYLES, Wardrobe
+from tomville.art.sprites import STYLES, Wardrobe, own_pets_folder
 from tomville.art.themes import fault_of, theme_names, theme_or_default
 from tomville.base.errors import Problem
-from tomville.base.paths import config_dir
 from tomville.hosts.visibility import Visibility
 from tomville.staging import fittings
 from tomville.staging.feed import Feed, seconds_to_recheck
@@ -51,7 +50,7 @@ class Office:
     def __init__(self, ctx: Context, width: int, height: int, *, colourless: bool = False) -> None:
         settings = ctx.settings
         self.choices: dict[str, Any] = {key: settings[key] for key in ("fps", "style", "theme")}
-        wardrobe = Wardrobe(config_dir() / "sprites")
+        wardrobe = Wardrobe(own_pets_folder())
         self.look = Look(
             theme_or_default(settings["theme"]), settings["style"], wardrobe, colourless=colourless
         )

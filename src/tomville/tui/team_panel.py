@@ -9,8 +9,8 @@ from tomville.staging.look import Look, Record
 from tomville.staging.rooms import HERE, Room
 from tomville.staging.stamps import Ink, Piece
 from tomville.tui.sidebar import Row
+from tomville.world.activities import activity
 from tomville.world.geometry import Rect
-from tomville.world.scene import activity
 
 # A mark and a word for each, so that none depends on its colour.
 STATES = {

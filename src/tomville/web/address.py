@@ -1,7 +1,6 @@
 """Where the server listens, and the names by which it may be reached."""
 
 import errno
-import ipaddress
 import os
 import re
 import socket
@@ -10,6 +9,7 @@ from contextlib import suppress
 
 from tomville.base.errors import Problem, WrongUsage, describe
 from tomville.base.text import one_line
+from tomville.base.urls import is_loopback
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _EVERYWHERE = ("0.0.0.0", "::")
@@ -46,11 +46,11 @@ class Address:
     @property
     def is_reachable(self) -> bool:
         """Whether the link can work on another device."""
-        return not _is_loopback(self._linked[1])
+        return not is_loopback(self._linked[1])
 
     @property
     def can_be_overheard(self) -> bool:
-        is_open = not self.tls and not _is_loopback(self._bound)
+        is_open = not self.tls and not is_loopback(self._bound)
         return is_open or (self.is_reachable and self._linked[0] == "http")
 
     @property
@@ -60,7 +60,7 @@ class Address:
     def origins(self, reached_at: str) -> dict[str, str]:
         """The origin for each Host header that is ours. `reached_at` is the address that a client reached."""
         names = {*_LOOPBACK, self.host, self._name, reached_at.removeprefix("::ffff:")}
-        if not _is_loopback(self._bound):
+        if not is_loopback(self._bound):
             machine = socket.gethostname().lower()
             names |= {machine, f"{machine.partition('.')[0]}.local"}
         places = [(self._scheme, name, self.port) for name in names] + [self._linked]
@@ -145,12 +145,6 @@ def _origin(scheme: str, name: str, port: int) -> str:
 
 def _bracketed(name: str) -> str:
     return f"[{name}]" if ":" in name else name
-
-
-def _is_loopback(name: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(name).is_loopback
-    return name == "localhost"
 
 
 def _outward_address() -> str:

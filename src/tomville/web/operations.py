@@ -36,7 +36,7 @@ def offered(apps: list[str], *, only_watches: bool) -> dict[str, str]:
 
 
 def is_on(operation: Operation, apps: list[str]) -> bool:
-    return gating.APP_OF.get(operation.action.name.partition(" ")[0]) in (None, *apps)
+    return gating.is_offered(operation.action.name, apps)
 
 
 def _operations_of(action: Action) -> list[Operation]:

@@ -1,8 +1,9 @@
 """What the world looks like at this moment, as plain data for a front end to draw."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from tomville.world.activities import AT_WORK, Pose, activity, pose_at_work
 from tomville.world.geometry import Rect
 from tomville.world.pet import Pet, Sign
 from tomville.world.world import World
@@ -10,24 +11,6 @@ from tomville.world.world import World
 # Seconds between the frames of a pet that stays in one place, and of one that sleeps.
 BEAT = 0.4
 SLEEPING_BEAT = 2.0
-
-# `running` is running a command.
-Pose = Literal["standing", "walking", "typing", "reading", "running", "jumping", "sleeping"]
-AT_WORK: dict[Pose, str] = {"typing": "editing", "reading": "reading", "running": "running"}
-
-_TOOLS: dict[Pose, set[str]] = {
-    "typing": {"Edit", "MultiEdit", "Write", "NotebookEdit", "apply_patch"},
-    "reading": {"Read", "Grep", "Glob", "WebFetch", "WebSearch", "web_search", "view_image"},
-    "running": {"Bash", "BashOutput", "shell", "exec_command", "write_stdin"},
-}
-_ACTIVITIES = {
-    **{tool: AT_WORK[pose] for pose, tools in _TOOLS.items() for tool in tools},
-    **dict.fromkeys(("Agent", "Task", "spawn_agent", "wait_agent", "send_input"), "delegating"),
-    **dict.fromkeys(("TodoWrite", "TaskCreate", "TaskUpdate", "update_plan"), "planning"),
-    **dict.fromkeys(("EnterPlanMode", "ExitPlanMode"), "planning"),
-    **dict.fromkeys(("AskUserQuestion", "request_user_input"), "asking"),
-    "Skill": "using a skill",
-}
 
 
 class Figure(NamedTuple):
@@ -137,13 +120,6 @@ def seconds_to_next_turn(world: World) -> float:
     return min((time - world.now for time in turns if time > world.now), default=math.inf)
 
 
-def activity(tool: str) -> str:
-    """What an agent with this tool in hand is doing, in a word or two."""
-    if tool.startswith("mcp__"):
-        return f"using {tool.split('__')[1]}"
-    return _ACTIVITIES.get(tool, tool and f"using {tool}")
-
-
 def _is_moving(world: World) -> bool:
     now, walks = world.now, [*(pet.walk for pet in world.pets.values()), *world.pages]
     return (
@@ -164,7 +140,7 @@ def _figure(world: World, pet: Pet) -> Figure:
     elif member.status == "blocked":
         pose = "jumping"
     elif member.status == "working" and at_desk:
-        pose = next((pose for pose, tools in _TOOLS.items() if member.tool in tools), "typing")
+        pose = pose_at_work(member.tool)
     else:
         # Out of step with the others, so that they do not all blink at once.
         frame += sum(pet.tile)

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from tomville.apps.browser.chromium import BLANK
 from tomville.base.errors import WrongUsage
+from tomville.base.urls import without_login
 
 _HOST_FIRST = re.compile(r"(\w[\w.-]*|\[[0-9a-fA-F:]+\])(:\d+)?([/?#].*)?")
 _WITHOUT_TLS = re.compile(r"(localhost|[\d.]+|\[.*\])")
@@ -34,4 +35,4 @@ def checked(typed: str) -> str:
 
 def without_secrets(url: str) -> str:
     """A form sent by GET puts its fields in the query, and a login puts its token in the fragment."""
-    return re.sub(r"(?<=://)[^/]*@", "", re.split(r"[?#]", url)[0], count=1)[:300]
+    return without_login(re.split(r"[?#]", url)[0])[:300]

@@ -1,16 +1,17 @@
 """The owner's accounts. They are in the owner's own folder, so no project chooses where a password goes."""
 
-import ipaddress
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tomville.actions.context import Context
 from tomville.apps.email import recipients
+from tomville.apps.email.addresses import addresses_in
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.names import NAME_RULE, is_name
 from tomville.base.paths import config_dir
 from tomville.base.text import one_line, suggestion
+from tomville.base.urls import is_loopback
 from tomville.config.reading import read_text
 
 SECURITIES = ("tls", "starttls", "none")
@@ -90,7 +91,7 @@ def account_of(key: str, table: dict[str, Any]) -> Account:
         if not isinstance(value, str) or re.search("[\0\r\n]", value):
             raise WrongUsage(f"`{name}` of the account {key} must be one line of text, in quotes.")
     given = {name: table.get(name, "").strip() for name in _KEYS}
-    if len(addresses := recipients.addresses_in(given["address"])) != 1 or not given["smtp"]:
+    if len(addresses := addresses_in(given["address"])) != 1 or not given["smtp"]:
         raise WrongUsage(f"The account {key} needs one `address`, and an `smtp` server.")
     imap, smtp = (
         given[each] and server_of(each, given[each], given[f"{each}_security"]) for each in _TLS_PORTS
@@ -117,7 +118,7 @@ def server_of(protocol: str, text: str, security: str = "") -> Server:
     if security not in ("", *SECURITIES):
         raise WrongUsage(f"`{protocol}_security` must be one of {', '.join(SECURITIES)}.")
     host = found[1] or found[2]
-    if security == "none" and not _is_loopback(host):
+    if security == "none" and not is_loopback(host):
         raise WrongUsage(f"A password would reach {host} in plain text. Only this machine may have no TLS.")
     # Every provider has IMAP on 993 and SMTP on 587.
     starts_with_tls = security == "tls" if security else protocol == "imap"
@@ -152,13 +153,6 @@ def in_use(ctx: Context, named: str | None = None, *, for_agent: bool = False) -
 def active_key(ctx: Context, accounts: dict[str, Account]) -> str:
     chosen = recipients.confirmed(ctx, "email.account")
     return chosen or next(iter(accounts), "")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _broken(cause: str) -> Problem:

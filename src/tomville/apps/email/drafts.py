@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tomville.actions.context import Context
 from tomville.apps.email import needs, recipients
+from tomville.apps.email.addresses import addresses_in
 from tomville.base import clock, limits
 from tomville.base.errors import Conflict, Problem
 from tomville.base.text import clean, one_line
@@ -57,7 +58,7 @@ def letter_of(to: str, cc: str, subject: str, body: str) -> Letter:
     if len(subject) > limits.TITLE_CHARACTERS:
         raise Problem("too_large", f"The subject is over the limit of {limits.TITLE_CHARACTERS} characters.")
     text = clean(body).strip("\n").rstrip()
-    return Letter(recipients.addresses_in(to), recipients.addresses_in(cc), one_line(subject), text)
+    return Letter(addresses_in(to), addresses_in(cc), one_line(subject), text)
 
 
 def add(ctx: Context, letter: Letter) -> Draft:

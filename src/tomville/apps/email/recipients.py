@@ -1,38 +1,12 @@
-"""Mail addresses, and which of them each agent may write to."""
+"""Whom each agent may write to."""
 
-import re
 from typing import Any
 
 from tomville.actions import callers, gating
 from tomville.actions.context import Context
 from tomville.apps.agents import shapes
-from tomville.base.errors import Problem, WrongUsage
-from tomville.base.text import one_line
-
-MOST = 50
-
-# ASCII only, and with none of the signs that send mail on elsewhere, so an address is what it looks like.
-_ADDRESS = r"[\w'+=#&/~-]+(?:\.[\w'+=#&/~-]+)*@[a-z0-9-]+(?:\.[a-z0-9-]+)*"
-_ENTRY = re.compile(
-    rf'(?:(?:"[^"\n]*" *|[^"<>@,;\n]*)<({_ADDRESS})>|({_ADDRESS}))(?:[,; \t]+|\Z)', re.ASCII | re.IGNORECASE
-)
-_LONGEST_LIST = 10_000
-
-
-def addresses_in(text: str) -> list[str]:
-    """From a list such as `ann@example.com, Bo <bo@example.com>`. The names are dropped."""
-    rest, found = text.replace("\xa0", " ").strip(" \t\n,;"), []
-    while rest and len(rest) <= _LONGEST_LIST and (entry := _ENTRY.match(rest)):
-        found.append(entry[1] or entry[2])
-        rest = rest[entry.end() :]
-    if len(found) > MOST or len(rest) > _LONGEST_LIST:
-        raise WrongUsage(f"A mail can go to at most {MOST} addresses.")
-    if rest:
-        raise WrongUsage(
-            f"`{one_line(text, 80)}` is no address, or list of them on one line. "
-            "Write it like ann@example.com, in ASCII."
-        )
-    return list(dict.fromkeys(found))
+from tomville.apps.email.addresses import addresses_in
+from tomville.base.errors import Problem
 
 
 def confirmed(ctx: Context, key: str) -> Any:

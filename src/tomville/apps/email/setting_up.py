@@ -10,6 +10,7 @@ from tomville.actions.context import Context
 from tomville.actions.declare import action
 from tomville.apps.email import accounts, passwords, recipients, text
 from tomville.apps.email.accounts import Account, accounts_file
+from tomville.apps.email.addresses import addresses_in
 from tomville.apps.email.draft_actions import AccountName
 from tomville.apps.team.interview import ask_until_right
 from tomville.base.errors import Problem, WrongUsage
@@ -153,7 +154,7 @@ def _ask_servers(ctx: Context, table: dict[str, Any], given: dict[str, Any]) -> 
 
 
 def _check_address(answer: str) -> str:
-    if len(found := recipients.addresses_in(answer)) != 1:
+    if len(found := addresses_in(answer)) != 1:
         raise WrongUsage("Give one address, such as you@example.com.")
     return found[0]
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from tomville.base.errors import Problem, WrongUsage
+from tomville.base.urls import without_login
 
 DISTRIBUTION = "tomville-office"
 FROM_ELSEWHERE = "Name a checkout, a wheel or a git URL: tmv update --from SOURCE"
@@ -29,7 +30,7 @@ class Source(NamedTuple):
 
     @property
     def shown(self) -> str:
-        return str(self.path or re.sub(r"(?<=//)[^/]*:[^/]*@", "", self.url))
+        return str(self.path or without_login(self.url))
 
 
 def recorded(origin: dict[str, Any]) -> Source:

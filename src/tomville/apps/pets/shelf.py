@@ -5,10 +5,9 @@ from typing import Any
 
 from tomville.actions.context import Context
 from tomville.art.pets import is_dna
-from tomville.art.sprites import FILE_NAMES, Wardrobe, is_pet_name, style_of
+from tomville.art.sprites import FILE_NAMES, Wardrobe, is_pet_name, own_pets_folder, style_of
 from tomville.base.errors import Problem
 from tomville.base.files import write_atomically
-from tomville.base.paths import config_dir
 from tomville.base.text import one_line, suggestion
 
 # For each pet, the text of each of its files.
@@ -16,7 +15,7 @@ Pets = Mapping[str, Mapping[str, str]]
 
 
 def wardrobe() -> Wardrobe:
-    return Wardrobe(config_dir() / "sprites")
+    return Wardrobe(own_pets_folder())
 
 
 def check_known(pet: str, *, or_dna: bool = False) -> None:

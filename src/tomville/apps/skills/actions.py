@@ -11,6 +11,7 @@ from tomville.actions.declare import Short, action
 from tomville.apps.skills import finding, own
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.text import aligned, one_line, suggestion
+from tomville.base.urls import without_login
 from tomville.store import journal
 
 Record = dict[str, Any]
@@ -84,7 +85,7 @@ def install(
         (finding.project_folder(ctx) / ".claude").mkdir(exist_ok=True)
     output = _run(ctx, *arguments, *["--global"] * global_)
     # An address may hold a token.
-    return _recorded(ctx, "skills.installed", re.sub(r"(?<=://)[^/]*@", "", source), [], output)
+    return _recorded(ctx, "skills.installed", without_login(source), [], output)
 
 
 @action("skills check", text=_check_text, examples=("tmv skills check",))

@@ -40,7 +40,7 @@ description: >-
 def text(apps: Collection[str] = gating.APPS) -> str:
     sections: dict[str, list[str]] = {heading: [] for heading in _HEADINGS}
     for app in registry.APPS:
-        words = [word for word in app.commands if gating.APP_OF.get(word) in (None, *apps)]
+        words = [word for word in app.commands if gating.is_offered(word, apps)]
         if app.heading in sections:
             actions = [each for word in words for each in registry.actions_of(word).values()]
             sections[app.heading] += [_line(each) for each in actions if each.who != "owner"]

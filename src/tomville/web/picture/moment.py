@@ -13,9 +13,10 @@ from tomville.web.picture import pixels
 from tomville.web.picture.costumes import FineLook
 from tomville.web.picture.scenery import screen_sprite
 from tomville.web.picture.sheets import Json
+from tomville.world.activities import AT_WORK
 from tomville.world.geometry import Rect
 from tomville.world.pet import Walk
-from tomville.world.scene import AT_WORK, Scene, scene
+from tomville.world.scene import Scene, scene
 from tomville.world.world import World
 
 

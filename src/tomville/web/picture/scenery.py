@@ -10,11 +10,12 @@ from tomville.web.picture import pixels
 from tomville.web.picture.backdrop import FRONT_WALL, fine_backdrop
 from tomville.web.picture.notes import unfolded
 from tomville.web.picture.sheets import Json, png, sheet
+from tomville.world.activities import activity
 from tomville.world.daylight import Phase
 from tomville.world.geometry import Rect
 from tomville.world.pet import Member
 from tomville.world.plan import Plan
-from tomville.world.scene import BEAT, activity
+from tomville.world.scene import BEAT
 from tomville.world.world import World
 
 _COLOURS = ("accent", "ink", "paper", "shadow")
