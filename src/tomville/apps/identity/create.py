@@ -67,9 +67,9 @@ def create(
     With no option but the id, it asks. For an agent that lacks only its SOUL.md or only its table in
     ville.toml, it adds what is missing.
     """
-    ctx.store.changed()
+    ctx.require_store()
     fields = {"name": name, "dna": dna, "title": title, "title_short": title_short, "role": role}
-    fields |= {"reports_to": reports_to, "sort_order": (sort_order and str(sort_order)) or None, "apps": apps}
+    fields |= {"reports_to": reports_to, "sort_order": str(sort_order) if sort_order else None, "apps": apps}
     running = {"kind": kind, "model": model, "place": place}
     may_ask = ctx.dialogue.can_ask and not ctx.dry_run
     asks = may_ask and not (text or any(fields.values()) or any(running.values()))

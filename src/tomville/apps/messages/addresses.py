@@ -45,7 +45,8 @@ def _far_address(ctx: Context, typed: str) -> str:
     """On a machine that this ville follows, or one that follows it and whose team is not known here."""
     from tomville.apps.agents import elsewhere
 
-    (name, _, place), visitors = typed.partition("@"), elsewhere.visitors(ctx)
+    name, _, place = typed.partition("@")
+    visitors = elsewhere.visitors(ctx)
     if place in ctx.settings.machines:
         seen = elsewhere.link(ctx, place)["seen"]
         owner, team = seen["owner"], [agent["name"] for agent in seen["agents"]]
@@ -66,7 +67,7 @@ def _far_address(ctx: Context, typed: str) -> str:
 
 
 def is_owner_elsewhere(ctx: Context, address: str) -> bool:
-    """The owner of a ville that follows this one has logged in as this one's."""
+    """Whether it is the owner of a ville that follows this one, who logs in here as this one's owner."""
     from tomville.apps.agents import elsewhere
 
     name, _, place = address.partition("@")

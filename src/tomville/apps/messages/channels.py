@@ -10,6 +10,9 @@ from tomville.base.text import aligned, counted
 from tomville.store import journal
 from tomville.store.database import Row
 
+# A whole inbox moves one cursor for all channels, and a single post moves its channel's own.
+_ALL = "channels"
+
 
 def _channels_text(channels: list[dict[str, Any]]) -> str:
     rows = [
@@ -43,12 +46,29 @@ def unread_posts(ctx: Context, reader: str) -> dict[str, int]:
     }
 
 
+def new_posts(ctx: Context, reader: str, count: int) -> list[Row]:
+    """The others' posts that the reader has not read, oldest first."""
+    query = """SELECT * FROM messages INDEXED BY channel_posts
+        WHERE state = 'posted' AND number > ? AND sender != ?
+        AND number > coalesce((SELECT position FROM cursors WHERE name = recipient || ':' || ?), 0)
+        ORDER BY number LIMIT ?"""
+    return ctx.store.rows(query, journal.cursor(ctx.store, _cursor(_ALL, reader)), reader, reader, count)
+
+
 def mark_read(ctx: Context, reader: str, post: Row) -> None:
     """The post, and those before it in its channel."""
     if post["number"] > _read_up_to(ctx, reader, post["recipient"]):
-        journal.move_cursor(ctx.store, f"{post['recipient']}:{reader}", post["number"])
+        journal.move_cursor(ctx.store, _cursor(post["recipient"], reader), post["number"])
+
+
+def mark_all_read(ctx: Context, reader: str, post: Row) -> None:
+    """The post, and those before it in every channel."""
+    journal.move_cursor(ctx.store, _cursor(_ALL, reader), post["number"])
 
 
 def _read_up_to(ctx: Context, reader: str, channel: str) -> int:
-    """A whole inbox moves one cursor for all channels, and a single post moves its channel's own."""
-    return max(journal.cursor(ctx.store, f"{name}:{reader}") for name in ("channels", channel))
+    return max(journal.cursor(ctx.store, _cursor(each, reader)) for each in (_ALL, channel))
+
+
+def _cursor(channel: str, reader: str) -> str:
+    return f"{channel}:{reader}"

@@ -1,7 +1,5 @@
 """Mail between two villes. Each side offers a letter until it has a receipt, and takes each in only once."""
 
-from typing import Any
-
 from tomville.actions.context import Context
 from tomville.apps.agents import elsewhere
 from tomville.apps.messages import addresses, mailbox
@@ -45,7 +43,8 @@ def unsent_counts(ctx: Context) -> dict[str, int]:
 
 def as_letter(ctx: Context, row: Row) -> Letter:
     """An agent can write any row, so one that is too long is cut to what the other side will refuse."""
-    sender, (to, _, place) = addresses.shown(ctx, str(row["sender"])), str(row["recipient"]).partition("@")
+    sender = addresses.shown(ctx, str(row["sender"]))
+    to, _, place = str(row["recipient"]).partition("@")
     # The owner of a ville that follows this one may have changed their name since.
     is_to_owner = to == elsewhere.visitors(ctx).get(place, {}).get("owner")
     return {
@@ -160,5 +159,5 @@ def _crossing(ctx: Context, place: str, key: str, *, outgoing: bool) -> Row | No
 
 
 def _receipt(ctx: Context, row: Row) -> Receipt:
-    message: dict[str, Any] = mailbox.as_message(ctx, row)
+    message = mailbox.as_message(ctx, row)
     return {"key": str(row["key"]), "state": message["state"], "reason": message["reason"]}

@@ -36,10 +36,10 @@ class Courier:
 
     def attempt(self, ctx: Context) -> None:
         seat = seats.load(ctx.ville, self.name)
-        turn = locks.acquire(seats.folder_of(ctx.ville, self.name) / "typing.lock") if seat else None
-        if not seat or not turn:
+        lock = locks.acquire(seats.folder_of(ctx.ville, self.name) / "typing.lock") if seat else None
+        if not seat or not lock:
             return
-        with turn:
+        with lock:
             agent = presence.of(ctx, self.name)
             if not agent or not keyless.may_take_mail(agent):
                 return
@@ -79,27 +79,29 @@ class Courier:
 
     def _go_round(self, ctx: Context, agent: Row, seat: Seat, obstacle: _Obstacle) -> None:
         # A hook leaves Codex idle only after Esc, and it then ignores its queue until it is prompted.
-        if (
-            obstacle.keyless
-            and seat.kind == "codex"
-            and (agent["status"], agent["source"]) == ("idle", "hook")
-        ):
-            obstacle = _Obstacle(f"{obstacle.reason}, and its last turn was interrupted")
-        if obstacle.keyless and seat.kind == "codex" and seat.program and seat.conversation:
-            rows, text = keyless.claim(ctx, self.name)
-            try:
-                if rows:
-                    codex.queue(seat.program, seat.program_env or {}, seat.conversation, text)
-            except Problem as problem:
-                # Only one that never answered may have taken them.
-                if problem.code != "timeout":
-                    mailbox.set_state(ctx, rows, "queued")
-                    mailbox.hold(ctx, self.name, obstacle.reason)
-                raise
+        is_interrupted = seat.kind == "codex" and (agent["status"], agent["source"]) == ("idle", "hook")
+        if not obstacle.keyless:
+            mailbox.hold(ctx, self.name, obstacle.reason)
+        elif is_interrupted:
+            mailbox.hold(ctx, self.name, f"{obstacle.reason}, and its last turn was interrupted")
+        elif seat.kind == "codex" and seat.program and seat.conversation:
+            self._queue_in_codex(ctx, seat, obstacle)
         else:
-            mailbox.hold(ctx, self.name, obstacle.reason, wake=obstacle.keyless)
-            if obstacle.keyless:
-                bell.ring(ctx.ville, self.name)
+            mailbox.hold(ctx, self.name, obstacle.reason, wake=True)
+            bell.ring(ctx.ville, self.name)
+
+    def _queue_in_codex(self, ctx: Context, seat: Seat, obstacle: _Obstacle) -> None:
+        rows, text = keyless.claim(ctx, self.name)
+        if not rows:
+            return
+        try:
+            codex.queue(seat.program, seat.program_env or {}, seat.conversation, text)
+        except Problem as problem:
+            # Only one that never answered may have taken them.
+            if problem.code != "timeout":
+                mailbox.set_state(ctx, rows, "queued")
+                mailbox.hold(ctx, self.name, obstacle.reason)
+            raise
 
 
 def _claim_next(ctx: Context, agent: Row) -> tuple[list[Row], str]:

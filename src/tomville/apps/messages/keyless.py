@@ -47,10 +47,10 @@ def hand_over_at_stop(ctx: Context, name: str, give: Callable[[str], None]) -> b
 def wait_to_wake(ctx: Context, name: str) -> str:
     """Waits until the keeper wants mail handed over without keys, and returns it; or else ""."""
     # One waiter serves a whole session. The wait covers a predecessor that is just being ended.
-    post = locks.acquire(wake_lock(ctx, name), wait=1)
-    if not post:
+    lock = locks.acquire(wake_lock(ctx, name), wait=1)
+    if not lock:
         return ""
-    with post, bell.listening(ctx.ville, name) as sleep:
+    with lock, bell.listening(ctx.ville, name) as sleep:
         seat = seats.load(ctx.ville, name)
         process = seat and (seat.cli or seat.process)
         while process and process.is_alive():

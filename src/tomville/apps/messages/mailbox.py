@@ -19,7 +19,8 @@ _TEXT_IN_EVENT = 500
 def post(ctx: Context, sender: str, recipient: str, text: str, via: str) -> Message:
     """Stores a message. Both ends are in their stored form."""
     state = "posted" if recipient.startswith(addresses.CHANNEL) else "queued"
-    return _store(ctx, sender, recipient, text, via, state, os.urandom(8).hex() if "@" in recipient else "")
+    key = os.urandom(8).hex() if "@" in recipient else ""
+    return _store(ctx, sender, recipient, text, via, state, key)
 
 
 def take_in(ctx: Context, sender: str, recipient: str, text: str, key: str) -> Message:

@@ -13,7 +13,6 @@ from tomville.base import clock
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.names import UNKNOWN
 from tomville.base.text import aligned, one_line
-from tomville.store import journal
 from tomville.store.database import LARGEST_INTEGER, Row
 
 
@@ -59,14 +58,14 @@ def inbox(
                 ctx, limit, lambda count: mailbox.unread(ctx, reader, count), "messages, the oldest"
             )
             posts = limited(
-                ctx, limit, lambda count: _new_posts(ctx, reader, count), "channel posts, the oldest"
+                ctx, limit, lambda count: channels.new_posts(ctx, reader, count), "channel posts, the oldest"
             )
         if not peek:
             mailbox.set_state(ctx, [row for row in letters if row["state"] != "posted"], "delivered")
             if id and letters[0]["state"] == "posted":
                 channels.mark_read(ctx, reader, letters[0])
             if posts:
-                journal.move_cursor(ctx.store, f"channels:{reader}", posts[-1]["number"])
+                channels.mark_all_read(ctx, reader, posts[-1])
         return [mailbox.find(ctx, number) for number in sorted(row["number"] for row in letters + posts)]
 
 
@@ -80,14 +79,6 @@ def _letter(ctx: Context, reader: str, message_id: str) -> Row:
 def _number_in(message_id: str) -> int:
     """0 if it is no message's id."""
     return mailbox.number_of(message_id) if re.fullmatch(r"m?[0-9]{1,15}", message_id) else 0
-
-
-def _new_posts(ctx: Context, reader: str, count: int) -> list[Row]:
-    query = """SELECT * FROM messages INDEXED BY channel_posts
-        WHERE state = 'posted' AND number > ? AND sender != ?
-        AND number > coalesce((SELECT position FROM cursors WHERE name = recipient || ?), 0)
-        ORDER BY number LIMIT ?"""
-    return ctx.store.rows(query, journal.cursor(ctx.store, f"channels:{reader}"), reader, f":{reader}", count)
 
 
 @action(
