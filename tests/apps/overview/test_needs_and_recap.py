@@ -7,6 +7,7 @@ from tomville.apps.agents import presence
 from tomville.apps.requests import holding
 from tomville.base import clock
 from tomville.runtimes.asking import Asked
+from tomville.store import journal
 
 TEAM = 'owner = "me"\n' + "".join(f'[agents.{name}]\nkind = "claude"\n' for name in ("boss", "ann", "bob"))
 
@@ -108,3 +109,21 @@ def test_a_peek_or_an_agents_recap_does_not_use_up_the_owners(ctx):
     perform(ctx.acting_as("boss"), "recap")
 
     assert [card["id"] for card in perform(ctx, "recap")["finished"]] == ["T1"]
+
+
+def test_a_recap_passes_over_an_event_that_lacks_its_facts(ctx):
+    damaged = {
+        "task.moved": {"task": "T9"},
+        "task.taken": {"task": "T9", "title": 1, "column": "done", "agent": None},
+        "request.settled": {"state": "allowed", "text": "allowed"},
+        "machine.decided": {"state": [], "text": 1, "agent": "ann"},
+        "agent.status": {"status": "blocked", "previous": "idle"},
+        "agent.left": {"agent": []},
+    }
+    for kind, facts in damaged.items():
+        journal.record(ctx.store, kind, facts)
+    perform(ctx, "task move", id=perform(ctx, "task new", title="Login")["id"], column="done")
+
+    told = registry.find("recap").text(perform(ctx, "recap"))
+
+    assert told.splitlines()[1:] == ["Finished (1)", "  T1 Login (nobody)"]

@@ -46,10 +46,8 @@ def _version(kind: str, program: str) -> Finding:
     if not version:
         text = f"{program} gives no version, so it may not be {title}"
         return Finding(_SECTION, "warning", text, _installing(kind))
-    found, span = (
-        f"{title} {versions.shown(version)}",
-        f"{versions.shown(tested)} to {versions.shown(tested[:2])}.x",
-    )
+    found = f"{title} {versions.shown(version)}"
+    span = f"{versions.shown(tested)} to {versions.shown(tested[:2])}.x"
     if version < tested:
         text = f"{found} is older than the tested range, {span}"
         return Finding(_SECTION, "warning", text, _installing(kind))

@@ -15,7 +15,8 @@ from tomville.store.journal import Event
 
 Recap = dict[str, Any]
 
-_SEQ, _TIME = "recap", "recap time"
+# Where in the journal the owner's last recap ended, and when.
+_SEQ_CURSOR, _TIME_CURSOR = "recap", "recap time"
 _MOST_LINES = 10
 _LISTS = {"allowed": "approved", "answered": "answered", "denied": "refused", "timed_out": "mishaps"}
 
@@ -70,8 +71,8 @@ def recap(
     """Sum up what happened since your last recap."""
     store = ctx.store
     with store.transaction(writes=False):
-        start = journal.cursor(store, _SEQ) if since is None else since
-        tally = _Tally(journal.cursor(store, _TIME) if since is None else 0)
+        start = journal.cursor(store, _SEQ_CURSOR) if since is None else since
+        tally = _Tally(journal.cursor(store, _TIME_CURSOR) if since is None else 0)
         for event in _events_after(ctx, start):
             tally.count(event)
         agents, end = roster.team(ctx), journal.last_seq(store)
@@ -79,8 +80,8 @@ def recap(
     tally.close({agent["name"] for agent in agents if agent["status"] == "blocked"})
     if ctx.by_owner and not peek and since is None:
         with store.transaction():
-            journal.move_cursor(store, _SEQ, end)
-            journal.move_cursor(store, _TIME, int(clock.now()))
+            journal.move_cursor(store, _SEQ_CURSOR, end)
+            journal.move_cursor(store, _TIME_CURSOR, int(clock.now()))
     return tally.as_data() | {"stuck": stuck, "seq": end}
 
 
@@ -102,18 +103,28 @@ class _Tally:
 
     def count(self, event: Event) -> None:
         self._began = self._began or clock.seconds_of(event["time"])
+        # An agent can write any event, and one that lacks its facts must not break every later recap.
         match event:
-            case {"type": "task.moved" | "task.taken", "task": task}:
-                self._cards[task] = {"id": task} | {key: event[key] for key in ("title", "column", "agent")}
+            case {
+                "type": "task.moved" | "task.taken",
+                "task": str(task),
+                "title": str(title),
+                "column": column,
+                "agent": agent,
+            }:
+                self._cards[task] = {"id": task, "title": title, "column": column, "agent": agent}
             case {"type": "message.sent"}:
                 self._messages += 1
-            case {"type": "request.settled" | "machine.decided", "state": state, "text": text} if (
-                state in _LISTS
-            ):
+            case {
+                "type": "request.settled" | "machine.decided",
+                "agent": str(),
+                "state": str(state),
+                "text": str(text),
+            } if state in _LISTS:
                 self._note(_LISTS[state], event, text.removeprefix(f"{state}: "))
-            case {"type": "agent.status", "status": status, "previous": previous}:
+            case {"type": "agent.status", "agent": str(), "status": status, "previous": previous}:
                 self._turn(event, was_blocked=previous == "blocked", is_blocked=status == "blocked")
-            case {"type": "agent.left" | "agent.arrived"}:
+            case {"type": "agent.left" | "agent.arrived", "agent": str()}:
                 self._turn(event, was_blocked=event.get("previous") == "blocked", is_blocked=False)
                 if event.get("reason") == "crashed":
                     self._note("mishaps", event, "crashed")

@@ -22,7 +22,7 @@ from tomville.store import journal, troubles
 
 Snapshot = dict[str, Any]
 
-MOST_CARDS = 200
+_MOST_CARDS = 200
 _LONGEST_PAUSE = 86400
 
 
@@ -49,8 +49,9 @@ def status(
     if watch is not None:
         return _snapshots(ctx, agent or None, min(max(watch, 0.1), _LONGEST_PAUSE))
     snapshot = _snapshot(ctx, agent or None)
-    if ctx.dialogue.as_json and len(snapshot["cards"]) == MOST_CARDS < open_tasks(snapshot):
-        ctx.dialogue.tell(f"Cut to {MOST_CARDS} cards; `tmv task list --limit 0` gives all.")
+    is_cut = len(snapshot["cards"]) == _MOST_CARDS and open_tasks(snapshot) > _MOST_CARDS
+    if ctx.dialogue.as_json and is_cut:
+        ctx.dialogue.tell(f"Cut to {_MOST_CARDS} cards; `tmv task list --limit 0` gives all.")
     return snapshot
 
 
@@ -97,7 +98,7 @@ def _snapshot(ctx: Context, only: str | None) -> Snapshot:
             "seq": journal.last_seq(store),
             "agents": agents + [agent for agent in far_agents if only in (None, agent["name"])],
             "machines": machines,
-            "cards": board.open_cards(store, MOST_CARDS, only),
+            "cards": board.open_cards(store, _MOST_CARDS, only),
             "columns": board.column_sizes(store),
             "mode": ladder.current(ctx.ville),
             "needs_you": [need for need in needs.waiting(ctx, agents) if only in (None, need["agent"])],
