@@ -16,19 +16,19 @@ _ARGUMENTS = {"answer": ' "ANSWER"...', "deny": ' [--reason "WHY"]'}
 
 
 def _list_text(requests: list[Shown]) -> str:
+    if not requests:
+        return "No requests."
     rows = [
-        [
-            each["id"],
-            clock.age(each["time"]),
-            each["agent"],
-            "queued" if each["queued"] else "held" if each["held"] and each["choices"] else each["state"],
-            each["summary"],
-        ]
+        [each["id"], clock.age(each["time"]), each["agent"], _state_word(each), each["summary"]]
         for each in requests
     ]
-    return (
-        "\n".join([*aligned(rows), "Read one in full with: tmv request show ID"]) if rows else "No requests."
-    )
+    return "\n".join([*aligned(rows), "Read one in full with: tmv request show ID"])
+
+
+def _state_word(request: Shown) -> str:
+    if request["queued"]:
+        return "queued"
+    return "held" if request["held"] and request["choices"] else str(request["state"])
 
 
 def _whole_text(request: Shown) -> str:

@@ -21,7 +21,7 @@ def decide(
     ctx: Context, address: str, choice: str, *, reason: str = "", answers: list[str] | None = None
 ) -> dict[str, Any]:
     address = address.strip().lower()
-    plain, _, place = address.partition("@")
+    bare_id, _, place = address.partition("@")
     machine = calls.machine_named(ctx, place)
     ladder.check_may_answer(ctx)
     limits.check_text(reason + "".join(answers or []), "answer")
@@ -39,12 +39,13 @@ def decide(
         }
         if ctx.dry_run:
             return view.brief(request | {"decision": decision})
-        kept[plain] |= {"decision": decision, "lost_choice": "", "refusal": ""}
+        kept[bare_id] |= {"decision": decision, "lost_choice": "", "refusal": ""}
     try:
         # The bot would hear nothing else meanwhile, and its card says how it went.
         if ctx.dialogue.surface != "telegram" and not elsewhere.is_cut_off(ctx, place):
+            patience = min(machine.patience, _PATIENCE_SECONDS)
             with suppress(NoAnswer):
-                relaying.exchange(ctx, machine, [plain], owner_waits=min(machine.patience, _PATIENCE_SECONDS))
+                relaying.exchange(ctx, machine, [bare_id], owner_waits=patience)
     except Problem as problem:
         raise Problem(problem.code, f"{problem.message} Your decision stays queued.") from None
     finally:

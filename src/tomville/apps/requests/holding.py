@@ -96,7 +96,7 @@ def _record(ctx: Context, request: Request, asked: Asked) -> None:
             {key: request[key] for key in ("id", "agent", "kind", "tool", "held", "summary")},
         )
         if ledger.has_dialog(request):
-            source = presence.HOLDING if request["held"] and request["withheld"] else "hook"
+            source = presence.HOLDING if ledger.hides_dialog(request) else "hook"
             presence.set_status(ctx, request["agent"], "blocked", source, what_is_wanted(asked.tool))
 
 
@@ -106,17 +106,8 @@ def _await(
     has_news = True
     while True:
         if time.monotonic() >= deadline:
-            denies = not request["withheld"] and ctx.settings["approvals.on_timeout"] == "deny"
-            note = (
-                ("cancelled" if asked.kind == "question" else "denied") if denies else "left to the terminal"
-            )
-            if ledger.settle(ctx, request, "timed_out", note):
-                unanswered = (
-                    f"Nobody answered in time, so this was {note}. Do not try it another way; ask the owner."
-                )
-                return _leave(
-                    ctx, request, Verdict("timed_out", asking.deny_reply(unanswered) if denies else None)
-                )
+            if verdict := _time_out(ctx, request, asked):
+                return _leave(ctx, request, verdict)
             has_news = True
         if has_news:
             row = ctx.store.row("SELECT state, note FROM requests WHERE id = ?", request["id"])
@@ -127,6 +118,18 @@ def _await(
             return Verdict("pending")
         time.sleep(_POLL_SECONDS)
         has_news = ctx.store.changed()
+
+
+def _time_out(ctx: Context, request: Request, asked: Asked) -> Verdict | None:
+    """None if it was settled at the last moment."""
+    if request["withheld"] or ctx.settings["approvals.on_timeout"] != "deny":
+        note, reply = "left to the terminal", None
+    else:
+        note = "cancelled" if asked.kind == "question" else "denied"
+        reply = asking.deny_reply(
+            f"Nobody answered in time, so this was {note}. Do not try it another way; ask the owner."
+        )
+    return Verdict("timed_out", reply) if ledger.settle(ctx, request, "timed_out", note) else None
 
 
 def _obey(ctx: Context, request: Request, asked: Asked, state: str, note: str) -> Verdict:
@@ -158,7 +161,5 @@ def release_agent(ctx: Context, name: str, *, goes_on: bool) -> None:
         others = [request for request in ledger.pending(ctx, name) if ledger.has_dialog(request)]
         if goes_on and not others:
             presence.set_status(ctx, name, "working", "hook")
-        elif agent["source"] == presence.HOLDING and not any(
-            other["held"] and other["withheld"] for other in others
-        ):
+        elif agent["source"] == presence.HOLDING and not any(map(ledger.hides_dialog, others)):
             presence.set_status(ctx, name, "blocked", "hook", agent["detail"])

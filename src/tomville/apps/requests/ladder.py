@@ -57,6 +57,10 @@ def holds(mode: Mode, *, hides_dialog: bool) -> bool:
     return mode == "all" or (mode == "full" and not hides_dialog)
 
 
+def holds_any(mode: Mode) -> bool:
+    return holds(mode, hides_dialog=False)
+
+
 def may_answer(ctx: Context, surface: str) -> bool:
     """A phone can be lost or lent, so it answers requests only once the owner has said that it may."""
     return surface != "telegram" or bool(ctx.settings["telegram.approvals"])

@@ -60,6 +60,11 @@ def has_dialog(request: Request) -> bool:
     return bool(request["kind"] != "safety" and request["tool"])
 
 
+def hides_dialog(request: Request) -> bool:
+    """Whether it is held in a way that keeps the terminal's own dialog from opening."""
+    return bool(request["held"] and request["withheld"])
+
+
 def need_of(request: Request) -> dict[str, Any]:
     """As an entry of Needs you."""
     lead_in = {"plan": "Plan: ", "safety": "Safety block: "}.get(request["kind"], "")
@@ -88,9 +93,8 @@ def overrule(ctx: Context, request: Request, state: Outcome, note: str, surface:
         ctx.store.update(
             "requests", "id", request["id"], state=state, settled=clock.now(), note=note, surface=surface
         )
-        text = f"{state.replace('_', ' ')}: {request['summary']}" + (
-            f" ({one_line(note, _NOTE_IN_EVENT)})" if note else ""
-        )
+        remark = f" ({one_line(note, _NOTE_IN_EVENT)})" if note else ""
+        text = f"{state.replace('_', ' ')}: {request['summary']}{remark}"
         facts = {key: request[key] for key in ("id", "agent", "kind", "tool", "summary")}
         facts |= {"state": state, "surface": surface, "text": text}
         if surface or state == "timed_out":

@@ -17,7 +17,7 @@ from tomville.base.files import read_record, write_atomically, write_record
 from tomville.base.text import one_line
 
 Request = dict[str, Any]
-# By the id that each has there.
+# By bare id: the one that each has there, without @MACHINE.
 Records = dict[str, Request]
 
 # The journal's event for any change in what a machine has for the owner.
@@ -53,13 +53,13 @@ def everything(ctx: Context) -> list[Request]:
 
 
 def find(ctx: Context, address: str) -> Request:
-    plain, _, machine = address.partition("@")
+    bare_id, _, machine = address.partition("@")
     why = "`tmv request list` shows them"
     if machine in ctx.settings.machines:
         link = elsewhere.link(ctx, machine)
         if request := next((each for each in of_link(ctx, link) if each["id"] == address), None):
             return request
-        if plain in listed_ids(link):
+        if bare_id in listed_ids(link):
             why = f"It has yet to come from {machine}"
     raise Problem("unknown_request", f"There is no request `{one_line(address, 80)}`. {why}.")
 
@@ -68,8 +68,8 @@ def input_of(ctx: Context, request: Request) -> dict[str, Any] | None:
     return read_record(_input_file(ctx, request["machine"], request["id"].partition("@")[0])).get("input")
 
 
-def keep_input(ctx: Context, machine: str, plain: str, tool_input: dict[str, Any] | None) -> None:
-    write_atomically(_input_file(ctx, machine, plain), json.dumps({"input": tool_input}).encode(), 0o600)
+def keep_input(ctx: Context, machine: str, bare_id: str, tool_input: dict[str, Any] | None) -> None:
+    write_atomically(_input_file(ctx, machine, bare_id), json.dumps({"input": tool_input}).encode(), 0o600)
 
 
 @contextmanager
@@ -79,14 +79,16 @@ def changing(ctx: Context, machine: str) -> Iterator[Records]:
         kept = records(ctx, machine)
         yield kept
         listed = listed_ids(elsewhere.link(ctx, machine))
-        past = [plain for plain, record in kept.items() if plain not in listed and not record["decision"]]
-        past.sort(key=lambda plain: kept[plain]["settled"] or kept[plain]["opened"])
-        for plain in past[:-_SETTLED_KEPT]:
-            del kept[plain]
-            _input_file(ctx, machine, plain).unlink(missing_ok=True)
+        past = [
+            bare_id for bare_id, record in kept.items() if bare_id not in listed and not record["decision"]
+        ]
+        past.sort(key=lambda bare_id: kept[bare_id]["settled"] or kept[bare_id]["opened"])
+        for bare_id in past[:-_SETTLED_KEPT]:
+            del kept[bare_id]
+            _input_file(ctx, machine, bare_id).unlink(missing_ok=True)
         if kept != records(ctx, machine):
             write_record(elsewhere.requests_file(ctx.ville, machine), kept)
 
 
-def _input_file(ctx: Context, machine: str, plain: str) -> Path:
-    return elsewhere.requests_folder(ctx.ville, machine) / f"{plain}.json"
+def _input_file(ctx: Context, machine: str, bare_id: str) -> Path:
+    return elsewhere.requests_folder(ctx.ville, machine) / f"{bare_id}.json"

@@ -50,16 +50,15 @@ def mode(
         previous = ladder.current(ctx.ville)
         if mode:
             callers.check_allowed(ctx, "owner", "change the mode")
-        if mode and mode != previous and ladder.holds(mode, hides_dialog=False):
-            ladder.check_may_answer(ctx)
-        if mode and mode != previous and not ctx.dry_run:
-            journal.record(ctx.store, "mode.changed", {"mode": mode, "previous": previous})
-            ladder.choose(ctx.ville, mode)
+        if mode and mode != previous:
+            _check_may_hold(ctx, mode)
+            if not ctx.dry_run:
+                journal.record(ctx.store, "mode.changed", {"mode": mode, "previous": previous})
+                ladder.choose(ctx.ville, mode)
     now = mode or previous
+    notice = _still_held(ctx) if previous == "all" and now != "all" else ""
     machines = [{"name": name, "mode": ladder.of_machine(ctx, name)} for name in ctx.settings.machines]
-    return _report(now, previous, _still_held(ctx) if previous == "all" != now else "") | {
-        "machines": machines
-    }
+    return _report(now, previous, notice) | {"machines": machines}
 
 
 def _far_mode(ctx: Context, name: str, mode: Mode | None) -> dict[str, Any]:
@@ -72,14 +71,18 @@ def _far_mode(ctx: Context, name: str, mode: Mode | None) -> dict[str, Any]:
     if not mode:
         return _report(previous, previous, outage and f"As last heard; {outage}.") | {"machine": name}
     callers.check_allowed(ctx, "owner", "change the mode")
-    if ladder.holds(mode, hides_dialog=False):
-        ladder.check_may_answer(ctx)
+    _check_may_hold(ctx, mode)
     if elsewhere.is_cut_off(ctx, name):
         raise Problem("no_link", f"The mode was not changed: {outage}.")
     form = checking.record({"previous": checking.STATUS["mode"], "notice": checking.line(300)})
     timeout = min(machine.patience, _PHONE_SECONDS) if ctx.dialogue.surface == "telegram" else None
     changed = calls.call(ctx, machine, "mode", {"mode": mode}, timeout=timeout)
     return _report(mode, **form(changed)) | {"machine": name}
+
+
+def _check_may_hold(ctx: Context, mode: Mode) -> None:
+    if ladder.holds_any(mode):
+        ladder.check_may_answer(ctx)
 
 
 def _report(now: str, previous: str, notice: str) -> dict[str, Any]:
@@ -94,7 +97,7 @@ def _report(now: str, previous: str, notice: str) -> dict[str, Any]:
 
 
 def _still_held(ctx: Context) -> str:
-    count = sum(request["held"] and request["withheld"] for request in ledger.pending(ctx))
+    count = sum(map(ledger.hides_dialog, ledger.pending(ctx)))
     if not count:
         return ""
     verb, which = ("is", "it") if count == 1 else ("are", "each")

@@ -5,4 +5,4 @@ from tomville.apps.requests.relaying import Relay
 
 
 def errand() -> Errand:
-    return Relay().requests
+    return Relay().step

@@ -1,6 +1,7 @@
 """Finds the questions in an agent's final message."""
 
 import re
+from itertools import islice
 
 from tomville.base.text import one_line
 
@@ -30,7 +31,7 @@ def questions_in(text: str) -> list[str]:
     """The sentences that ask something, as they are written."""
     prose = _NOT_PROSE.sub(lambda found: re.sub(r"[^\n]", "x", found[0]), text)
     questions = []
-    for _, mark in zip(range(_MOST_QUESTIONS), _QUESTION_END.finditer(prose), strict=False):
+    for mark in islice(_QUESTION_END.finditer(prose), _MOST_QUESTIONS):
         window = max(0, mark.start() - _LONGEST_SENTENCE)
         start = max(
             (end.end() for end in _SENTENCE_END.finditer(prose, window, mark.start())), default=window

@@ -51,7 +51,7 @@ class Relay:
     def __init__(self) -> None:
         self._needs: object = []
 
-    def requests(self, ctx: Context, machine: Machine) -> None:
+    def step(self, ctx: Context, machine: Machine) -> None:
         link = elsewhere.link(ctx, machine.name)
         if link["seen"]["needs_you"] != self._needs:
             journal.record(ctx.store, mirror.CHANGED, {"machine": machine.name})
@@ -64,34 +64,33 @@ class Relay:
 
 def _due(kept: Records, listed: list[str], asked: set[str]) -> list[str]:
     """A decision, which may fill a call by itself. Or else the new ones, and those that left its queue."""
-    decided = [plain for plain, record in kept.items() if record["decision"] and plain not in asked]
-    others = [
-        *(plain for plain in listed if plain not in kept and relayed.REQUEST_ID(plain)),
-        *(plain for plain, record in kept.items() if record["state"] == "pending" and plain not in listed),
-    ]
-    return (
-        decided[:1]
-        or [plain for plain in dict.fromkeys(others) if plain not in asked][: relayed.MOST_AT_ONCE]
-    )
+    decided = [bare_id for bare_id, record in kept.items() if record["decision"] and bare_id not in asked]
+    pending = [bare_id for bare_id, record in kept.items() if record["state"] == "pending"]
+    new = [bare_id for bare_id in listed if bare_id not in kept and relayed.REQUEST_ID(bare_id)]
+    gone = [bare_id for bare_id in pending if bare_id not in listed]
+    others = [bare_id for bare_id in dict.fromkeys(new + gone) if bare_id not in asked]
+    return decided[:1] or others[: relayed.MOST_AT_ONCE]
 
 
 def exchange(ctx: Context, machine: Machine, ids: list[str], *, owner_waits: float = 0) -> None:
-    """`owner_waits` so many seconds. If they do not, a message tells them of a decision that fails."""
+    """`owner_waits` is in seconds. An owner who is not waiting gets a message if their decision fails."""
     before = mirror.records(ctx, machine.name)
-    sent = {plain: before.get(plain, {}).get("decision") for plain in ids}
-    items = [{"id": plain, "wants_input": plain not in before, "decision": sent[plain]} for plain in ids]
+    sent = {bare_id: before.get(bare_id, {}).get("decision") for bare_id in ids}
+    items = [
+        {"id": bare_id, "wants_input": bare_id not in before, "decision": sent[bare_id]} for bare_id in ids
+    ]
     bag = as_json(wire.introduction(ctx, machine.name) | {"requests": items})
     result = calls.call(ctx, machine, "request relay", {"bag": bag}, timeout=owner_waits)
     reports = {report["id"]: report for report in _RESULT(result)["requests"]}
     with mirror.changing(ctx, machine.name) as kept:
-        for plain in ids:
-            if plain not in kept and plain in reports:
-                kept[plain] = _newcomer(ctx, machine.name, reports[plain])
-            if plain in kept and kept[plain]["state"] == "pending":
-                was_decided = bool(kept[plain]["decision"])
-                _update(kept[plain], reports.get(plain, _GONE), sent[plain])
-                if was_decided and not kept[plain]["decision"]:
-                    _tell(ctx, machine.name, kept[plain], is_heard=bool(owner_waits))
+        for bare_id in ids:
+            if bare_id not in kept and bare_id in reports:
+                kept[bare_id] = _newcomer(ctx, machine.name, reports[bare_id])
+            if bare_id in kept and kept[bare_id]["state"] == "pending":
+                was_decided = bool(kept[bare_id]["decision"])
+                _update(kept[bare_id], reports.get(bare_id, _GONE), sent[bare_id])
+                if was_decided and not kept[bare_id]["decision"]:
+                    _tell(ctx, machine.name, kept[bare_id], is_heard=bool(owner_waits))
         if kept != before:
             journal.record(ctx.store, mirror.CHANGED, {"machine": machine.name})
 

@@ -20,7 +20,7 @@ def observe(ctx: Context, agent: str, event: HookEvent) -> bool:
         return any(request is not ended for request in own)
     if event.name in _THREAD_ENDS:
         for request in own:
-            _close(ctx, request, "the turn ended first")
+            _end_with_turn(ctx, request)
         return False
     if event.name == "SessionEnd":
         for request in filter(ledger.has_dialog, everything):
@@ -52,15 +52,18 @@ def _end_call(ctx: Context, agent: str, own: list[Request], event: HookEvent) ->
     twin = ctx.store.value(
         """SELECT id FROM requests WHERE agent = ? AND call = ? AND settled >= ? AND subagent = ?
         AND state IN ('allowed', 'answered', 'handed_back', 'answered_in_terminal') AND NOT has_ended""",
-        *(agent, call, request["opened"], event.subagent),
+        agent,
+        call,
+        request["opened"],
+        event.subagent,
     )
     ctx.store.update("requests", "id", twin or request["id"], has_ended=True)
     return request if not twin and ledger.settle(ctx, request, "answered_in_terminal") else None
 
 
-def _close(ctx: Context, request: Request, why: str) -> None:
-    if request["held"] and request["withheld"]:
-        ledger.settle(ctx, request, "cancelled", why)
+def _end_with_turn(ctx: Context, request: Request) -> None:
+    if ledger.hides_dialog(request):
+        ledger.settle(ctx, request, "cancelled", "the turn ended first")
     else:
         ledger.settle(ctx, request, "answered_in_terminal")
 
@@ -75,10 +78,8 @@ def _hear_prompt(ctx: Context, agent: str, requests: list[Request], prompt: str)
             ledger.settle(ctx, request, "answered_in_terminal")
         elif request["kind"] == "question":
             senders = mailbox.senders_since(ctx, numbers, clock.stamp(request["opened"]))
-            visitors = (each for each in senders if "@" in each)
-            if addresses.OWNER in senders or any(
-                addresses.is_owner_elsewhere(ctx, each) for each in visitors
-            ):
+            far_owners = (each for each in senders if "@" in each and addresses.is_owner_elsewhere(ctx, each))
+            if addresses.OWNER in senders or any(far_owners):
                 ledger.settle(ctx, request, "answered", "by a message")
             elif ctx.lead in senders and agent != ctx.lead:
                 ledger.settle(ctx, request, "cancelled", f"{ctx.lead} has written to it since")

@@ -45,7 +45,7 @@ def review(ctx: Context, agent: str | None = None) -> list[Request]:
 
 
 def _review_agent(ctx: Context, agent: Row, requests: list[Request], screen: str | None) -> None:
-    on_terminal = [each for each in requests if not (each["held"] and each["withheld"])]
+    on_terminal = [each for each in requests if not ledger.hides_dialog(each)]
     state = screens.read(agent["kind"], screen).state if screen is not None else _state_without_pane(agent)
     shown = _shown_in(screen or "", on_terminal) if state == "dialog" else None
     for request in requests:
@@ -61,10 +61,10 @@ def _review_agent(ctx: Context, agent: Row, requests: list[Request], screen: str
         if is_gone or was_missed:
             ledger.settle(ctx, request, "answered_in_terminal")
         elif request["held"] and not vault.is_awaited(ctx.ville, request["id"]):
-            _bury(ctx, request, was_seen)
+            _cancel_orphan(ctx, request, was_seen)
 
 
-def _bury(ctx: Context, request: Request, was_seen: bool) -> None:
+def _cancel_orphan(ctx: Context, request: Request, was_seen: bool) -> None:
     if was_seen and clock.since(vault.first_noticed(ctx.ville, request["id"], "orphaned")) < _LEAVES_SECONDS:
         return
     if ledger.settle(ctx, request, "cancelled", "its hook has ended"):
@@ -94,9 +94,9 @@ def _shown_in(screen: str, requests: list[Request]) -> Request | None:
 def _mark(request: Request) -> str:
     gist = request["summary"].removeprefix(f"{request['tool']}: ").removesuffix("…")
     # A file is named by its path from the project, or by its name alone.
-    return _letters(gist.rpartition("/")[2] if gist.startswith("/") and " " not in gist else gist)[
-        :_MARK_CHARACTERS
-    ]
+    if gist.startswith("/") and " " not in gist:
+        gist = gist.rpartition("/")[2]
+    return _letters(gist)[:_MARK_CHARACTERS]
 
 
 def _letters(text: str) -> str:

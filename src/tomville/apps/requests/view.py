@@ -10,8 +10,7 @@ from tomville.base import clock
 from tomville.runtimes import asking, tool_input
 from tomville.runtimes.asking import Asked
 
-HAND_BACK = "Answer at the terminal instead"
-
+_HAND_BACK = "Answer at the terminal instead"
 _CHOICES = {
     "permission": {"allow": "Allow once", "deny": "Deny"},
     "plan": {"allow": "Approve", "deny": "Send back"},
@@ -112,22 +111,22 @@ def questions_of(request: Request, asked: Asked) -> list[dict[str, Any]]:
 
 def choices_of(request: Request) -> dict[str, str]:
     """What the owner can do about it from here. A button that cannot work is worse than none."""
-    if (
-        request["state"] != "pending"
-        or not request["is_genuine"]
-        or (ledger.has_dialog(request) and not request["held"])
-    ):
+    is_out_of_reach = ledger.has_dialog(request) and not request["held"]
+    if request["state"] != "pending" or not request["is_genuine"] or is_out_of_reach:
         return {}
-    choices = _CHOICES[request["kind"]] | (
-        {"handback": HAND_BACK} if request["held"] and request["withheld"] else {}
-    )
+    choices = _CHOICES[request["kind"]] | ({"handback": _HAND_BACK} if ledger.hides_dialog(request) else {})
     if "machine" not in request:
         return choices
-    if (queued := queued_choice(request)) == "deny" or not request["is_listed"]:
-        return {}
-    # A no can still overtake whatever else is queued.
-    left = ("deny",) if queued else choices if request["has_input"] else ("deny", "handback")
-    return {choice: label for choice, label in choices.items() if choice in left}
+    return {choice: label for choice, label in choices.items() if _is_open_from_afar(request, choice)}
+
+
+def _is_open_from_afar(request: Request, choice: str) -> bool:
+    if not request["is_listed"]:
+        return False
+    if queued := queued_choice(request):
+        # A no can still overtake whatever else is queued.
+        return choice == "deny" and queued != "deny"
+    return request["has_input"] or choice in ("deny", "handback")
 
 
 def outcome_of(request: Request) -> str:
@@ -146,17 +145,15 @@ def _far_outcome(request: Request) -> str:
         said = f"Your {label_of(request, queued)} is queued, and counts once {machine} confirms it."
     elif lost:
         said = f"{machine} refused your {lost}: {request['refusal']}"
+    elif request["is_listed"]:
+        said = _standing(request)
     else:
-        said = (
-            _standing(request)
-            if request["is_listed"]
-            else f"It has ended on {machine}, which has yet to say how."
-        )
+        said = f"It has ended on {machine}, which has yet to say how."
     return f"{said} {outage[0].upper()}{outage[1:]}." if outage else said
 
 
 def label_of(request: Request, choice: str) -> str:
-    return f"“{_CHOICES[request['kind']].get(choice, HAND_BACK)}”"
+    return f"“{_CHOICES[request['kind']].get(choice, _HAND_BACK)}”"
 
 
 def _ending(request: Request, place: str = "") -> str:
