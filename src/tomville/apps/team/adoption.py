@@ -4,7 +4,8 @@ import os
 
 from tomville.actions.context import Context
 from tomville.apps.agents import arrivals, presence, whereabouts
-from tomville.apps.team.starting import Outcome, greet
+from tomville.apps.team.outcomes import Outcome
+from tomville.apps.team.starting import greet
 from tomville.base import environment
 from tomville.base.errors import Problem
 from tomville.base.processes import identify

@@ -6,13 +6,12 @@ from tomville.actions.context import Context
 from tomville.actions.providers import Finding
 from tomville.apps.agents import departures, presence, roster
 from tomville.apps.agents.roster import Agent
+from tomville.apps.pets import shelf
 from tomville.apps.team import codex_sandbox
 from tomville.apps.team.diagnosis import Diagnosis, explain
 from tomville.art.pets import AVATAR, default_pet
-from tomville.art.sprites import Wardrobe
 from tomville.base import clock
 from tomville.base.errors import Problem
-from tomville.base.paths import config_dir
 from tomville.hosts import seats
 from tomville.hosts.choice import view_of
 from tomville.runtimes import commands
@@ -86,9 +85,9 @@ def _why_absent(ctx: Context, agent: Agent) -> tuple[str, str]:
 
 
 def _pet(ctx: Context, name: str, pet: str, position: int) -> Iterator[Finding]:
-    wardrobe = Wardrobe(config_dir() / "sprites")
+    wardrobe = shelf.wardrobe()
     # What is wrong with a pet's own files is said of its folder.
-    if pet != AVATAR and not (config_dir() / "sprites" / pet).is_dir():
+    if pet != AVATAR and not (wardrobe.folder / pet).is_dir():
         wardrobe.sprite(pet, ctx.settings["style"])
     for complaint in wardrobe.complaints[:1]:
         yield Finding(

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from tomville.apps.team import codex_sandbox
 from tomville.base.processes import command_of
 from tomville.base.text import one_line
 from tomville.hosts.choice import job_in
@@ -20,7 +21,7 @@ _KNOWN_FAILURES = (
     (
         "unsupported host mount|bwrap: ",
         "Codex's sandbox cannot start here",
-        "tmv config set agents.{name}.sandbox danger-full-access",
+        codex_sandbox.command_to_turn_off("{name}"),
     ),
     (LOCKED_CONVERSATION, "its conversation is locked by another process", "tmv up {name} --fresh"),
     ("os error 38", "this system lacks a call that {kind} needs, as PRoot does", "update {kind}"),

@@ -1,7 +1,7 @@
 """Stopping the team. No key is pressed, and no worktree or branch is removed."""
 
 import time
-from typing import Annotated, Any
+from typing import Annotated
 
 from tomville.actions import callers, registry
 from tomville.actions.context import Context
@@ -10,6 +10,7 @@ from tomville.apps.agents import departures, discovery, presence, roster, shapes
 from tomville.apps.machines import steering
 from tomville.apps.messages import bell
 from tomville.apps.team import panes, worktrees
+from tomville.apps.team.outcomes import Outcome, Report, any_failed, lines_of
 from tomville.base import background
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.text import aligned
@@ -18,17 +19,14 @@ from tomville.hosts.choice import view_of
 from tomville.hosts.panes import current_pane
 from tomville.hosts.seats import Seat
 
-Report = dict[str, Any]
-
-_LAST = {"secretary": 1, "lead": 2}
+# By role. Everyone else stops before these.
+_STOP_ORDER = {"secretary": 1, "lead": 2}
 _WARNINGS = {"working": "busy", "blocked": "waiting for an answer"}
 _OFFICE_EXIT_SECONDS = 3
 
 
 def _report_text(report: Report) -> str:
-    rows = [[each["name"], each["state"], each["detail"]] for each in report["agents"]]
-    rows += [["office", report["office"], ""]] if report["office"] else []
-    return "\n".join(aligned(rows, "  ")) or "Nothing was stopped."
+    return "\n".join(lines_of(report)) or "Nothing was stopped."
 
 
 @action(
@@ -36,7 +34,7 @@ def _report_text(report: Report) -> str:
     who="lead",
     writes="outside",
     text=_report_text,
-    failed=lambda report: any(agent["state"] == "failed" for agent in report["agents"]),
+    failed=any_failed,
     examples=("tmv down", "tmv down codex1", "tmv down --agents --yes", "tmv down --machine server"),
 )
 def down(
@@ -61,7 +59,7 @@ def down(
         if not (name or office or yes or ctx.dry_run or _is_confirmed(ctx, steering.running(ctx, far))):
             return {"agents": [], "office": ""}
         return steering.down(ctx, far, name, office=office)
-    ctx.store.changed()
+    ctx.require_store()
     if ctx.is_scratch:
         raise Problem("no_host", "This team is scripted, so there is nothing to stop.")
     with seats.changing(ctx.ville, "team", wait=1):
@@ -91,7 +89,7 @@ def _one_agent(ctx: Context, name: str) -> Seat:
 
 
 def _whole_team(ctx: Context) -> list[Seat]:
-    names = sorted(ctx.settings.agents, key=lambda name: _LAST.get(shapes.role_of(ctx, name), 0))
+    names = sorted(ctx.settings.agents, key=lambda name: _STOP_ORDER.get(shapes.role_of(ctx, name), 0))
     team = [seat for name in names if (seat := seats.load(ctx.ville, name))]
     not_stopped = {agent["name"] for agent in roster.team(ctx) if agent["presence"] != "stopped"}
     return [
@@ -120,18 +118,18 @@ def _stop(ctx: Context, seat: Seat) -> dict[str, str]:
     return {"name": seat.name, "state": state, "detail": detail}
 
 
-def _end(ctx: Context, seat: Seat) -> tuple[str, str]:
+def _end(ctx: Context, seat: Seat) -> Outcome:
     was_alive = seat.is_alive()
     if was_alive and (seat.name == ctx.caller or (seat.pane and seat.pane == current_pane())):
-        return "kept", "lead/caller"
+        return Outcome("kept", "lead/caller")
     if presence.of(ctx, seat.name) and not (seat.process or seat.cli):
-        return "kept", "its process is not known, so quit it yourself"
+        return Outcome("kept", "its process is not known, so quit it yourself")
     if ctx.dry_run:
-        return ("would stop" if was_alive else "not running"), ""
+        return Outcome("would stop" if was_alive else "not running")
     # First, so that the keeper does not take the exit for a crash.
     presence.leave(ctx, seat.name, "stopped", "down")
     if not all(process.end() for process in (seat.process, seat.cli) if process):
-        return "failed", "its process would not end"
+        return Outcome("failed", "its process would not end")
     # Its last hooks may have brought it back.
     presence.leave(ctx, seat.name, "stopped", "down")
     # A hook that waits to wake it may have outlived it.
@@ -140,14 +138,15 @@ def _end(ctx: Context, seat: Seat) -> tuple[str, str]:
     # Somebody may have started something else in a pane of ours.
     is_closed = bool(view and seat.owned and view.has_exited and seat.pane and panes.close(seat.pane))
     seats.vacate(ctx.ville, seat.name)
-    return "stopped" if was_alive or is_closed else "not running", "pane kept" * bool(view and not is_closed)
+    state = "stopped" if was_alive or is_closed else "not running"
+    return Outcome(state, "pane kept" if view and not is_closed else "")
 
 
 def _dismiss_keeper(ctx: Context, *, office_is_closing: bool) -> None:
     """It would leave by itself a little later, but `down` should leave nothing running."""
     if any(job.is_needed(ctx) for jobs in registry.provided("jobs", "JOBS") for job in jobs):
         return
-    deadline = time.monotonic() + _OFFICE_EXIT_SECONDS * office_is_closing
+    deadline = time.monotonic() + (_OFFICE_EXIT_SECONDS if office_is_closing else 0)
     while background.has_viewer(ctx.ville):
         if time.monotonic() >= deadline:
             return

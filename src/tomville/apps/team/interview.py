@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from tomville.actions.context import Context
-from tomville.apps.team import codex_sandbox, looks, plan, secretary
+from tomville.apps.team import codex_sandbox, plan, secretary
 from tomville.apps.team.plan import Member
 from tomville.base import limits
 from tomville.base.errors import Problem, WrongUsage
@@ -31,7 +31,7 @@ _SHAPES = """\
 
 def ask_shape(ctx: Context, default: str) -> str:
     ctx.dialogue.tell(_SHAPES)
-    return _ask_word(ctx, "The team's shape:", default, lambda shape: typed_value("team.shape", shape))
+    return ask_word(ctx, "The team's shape:", default, lambda shape: typed_value("team.shape", shape))
 
 
 def ask_team(ctx: Context, shape: str) -> list[Member]:
@@ -57,7 +57,7 @@ def ask_team(ctx: Context, shape: str) -> list[Member]:
         team.append(secretary.MEMBER._replace(email="" if email == _NO_ADDRESS else email))
         if email != _NO_ADDRESS:
             ctx.dialogue.tell("  It sends from an account of yours, which `tmv email setup NAME` adds.")
-    return looks.ask_pets(ctx, team)
+    return team
 
 
 def ask_about_sandboxes(ctx: Context, team: list[Member]) -> list[Member]:
@@ -87,10 +87,10 @@ def _title(shape: str, position: int) -> str:
 
 
 def _ask_member(ctx: Context, title: str, default: Member, team: list[Member]) -> Member:
-    name = _ask_word(
+    name = ask_word(
         ctx, f"{title}'s name:", default.name, lambda name: plan.check_member_name(ctx, name, team)
     )
-    kind = _ask_word(
+    kind = ask_word(
         ctx, "  Its kind (claude, codex, gemini, ...):", kind_in_name(name) or default.kind, plan.check_kind
     )
     model = ask_until_right(
@@ -99,11 +99,11 @@ def _ask_member(ctx: Context, title: str, default: Member, team: list[Member]) -
         "",
         lambda model: typed_value(f"agents.{name}.model", model),
     )
-    place = _ask_word(ctx, "  Its place:", default.place, lambda place: plan.check_place(place, len(team)))
+    place = ask_word(ctx, "  Its place:", default.place, lambda place: plan.check_place(place, len(team)))
     return Member(name, kind, place, model)
 
 
-def _ask_word(ctx: Context, question: str, default: str, check: Callable[[str], object]) -> str:
+def ask_word(ctx: Context, question: str, default: str, check: Callable[[str], object]) -> str:
     """A tablet's keyboard begins every answer with a capital."""
     return ask_until_right(ctx, question, default, lambda answer: check(answer.lower())).lower()
 

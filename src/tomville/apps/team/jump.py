@@ -52,18 +52,9 @@ def open_pane(ctx: Context, name: Annotated[str, "The agent, or AGENT@MACHINE"])
     seat = seats.load(ctx.ville, name)
     agent = presence.of(ctx, name)
     view = look_at([seat.pane]).get(seat.pane) if seat and seat.pane else None
-    if (
-        not seat
-        or not seat.pane
-        or not view
-        or not (seat.owned or seat.is_alive() or seat.has_keyboard(view))
-    ):
-        raise Problem(
-            "no_pane",
-            f"{name} runs outside herdr and tmux."
-            if agent
-            else f"{name} is not running. `tmv up` starts it.",
-        )
+    if not (seat and seat.pane and view and (seat.owned or seat.is_alive() or seat.has_keyboard(view))):
+        why = "runs outside herdr and tmux." if agent else "is not running. `tmv up` starts it."
+        raise Problem("no_pane", f"{name} {why}")
     if agent and agent["status"] == "done" and not ctx.dry_run:
         presence.set_status(ctx, name, "idle", "seen", unless_after=agent)
     return {"agent": name, "pane_id": view.handle, "attach": show(ctx, seat.pane, take_over=True)}

@@ -1,10 +1,6 @@
 """Prepares an agent's launch: its folder, its seat, and the program with its role, hooks and allow rules."""
 
 import os
-import re
-import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from tomville.actions.context import Context
@@ -13,35 +9,11 @@ from tomville.actions.registry import EVERYDAY_COMMANDS
 from tomville.apps.team import rules, worktrees
 from tomville.base import environment
 from tomville.base.excluding import exclude_new_notes
-from tomville.base.files import write_atomically
 from tomville.base.names import branch_of
-from tomville.base.repository import find_repository
 from tomville.hosts import seats
-from tomville.hosts.host import Start
 from tomville.hosts.seats import Seat
 from tomville.runtimes import commands
 from tomville.runtimes.launch import Launch, furnish
-
-# A new pane has its own values for these.
-_OF_THE_TERMINAL = (
-    "TERM",
-    "TERM_PROGRAM",
-    "TERM_PROGRAM_VERSION",
-    "TMUX",
-    "TMUX_PANE",
-    "HERDR_AGENT",
-    "HERDR_BIN_PATH",
-    "HERDR_ENV",
-    "HERDR_PANE_ID",
-    "HERDR_SOCKET_PATH",
-    "HERDR_TAB_ID",
-    "HERDR_WORKSPACE_ID",
-    "COLUMNS",
-    "LINES",
-    "PWD",
-    "SHLVL",
-    "_",
-)
 
 
 def has_worktree(ctx: Context, name: str) -> bool:
@@ -104,30 +76,3 @@ def _shared_notes(ctx: Context) -> list[Path]:
 def ville_environment(ctx: Context) -> dict[str, str]:
     """The caller's environment, so that an agent has the same keys and tools as the shell that started it."""
     return environment.without_identity() | {"TOMVILLE_CONFIG": str(ctx.settings_file)}
-
-
-@contextmanager
-def as_start(ctx: Context, label: str, program: Program, kind: str = "") -> Iterator[Start]:
-    """Its script holds the environment, so it is private, and is gone once run or not."""
-    checkout, repository = worktrees.checkout_of(ctx.ville, label), find_repository(ctx.ville.root)
-    in_worktree = Path(program.folder).is_relative_to(checkout)
-    worktree = (str(repository.checkout), str(checkout)) if repository and in_worktree else None
-    lines = [
-        'rm -f -- "$0"',
-        # The host's own environment may be that of an agent who started it.
-        f"unset {' '.join(environment.PERSONAL)}",
-        # A shell may hold some of these read-only, which through `command` is not fatal.
-        *(
-            f"command export {name}={shlex.quote(value)} 2>/dev/null"
-            for name, value in program.env.items()
-            if name not in _OF_THE_TERMINAL and re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)
-        ),
-        f"cd {shlex.quote(program.folder)} && exec {shlex.join(program.argv)}",
-    ]
-    script = ctx.ville.private / f"start-{label}.sh"
-    write_atomically(script, os.fsencode("\n".join(lines) + "\n"), 0o600)
-    try:
-        yield Start(label, program.folder, script, ctx.settings["start_timeout"], kind, worktree)
-    except BaseException:
-        script.unlink(missing_ok=True)
-        raise

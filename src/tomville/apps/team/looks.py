@@ -6,7 +6,7 @@ from tomville.actions.context import Context
 from tomville.actions.declare import Art
 from tomville.apps.pets import playing, shelf
 from tomville.apps.pets.avatar import own_dna
-from tomville.apps.team import calibration
+from tomville.apps.team import calibration, interview
 from tomville.apps.team.plan import Member, own_choice
 from tomville.art.frames import Sprite
 from tomville.art.pets import AVATAR, PETS, default_pet, is_dna
@@ -14,6 +14,7 @@ from tomville.art.previews import pet_preview, theme_preview
 from tomville.art.sprites import STYLES
 from tomville.art.terminal import terminal_depth
 from tomville.art.themes import fault_of, load_theme, theme_names, theme_or_default
+from tomville.base.errors import WrongUsage
 
 
 def ask_pets(ctx: Context, team: list[Member]) -> list[Member]:
@@ -56,13 +57,14 @@ def _choose(
     choices: Sequence[str],
     also: Callable[[str], bool] | None = None,
 ) -> str:
-    # A tablet's keyboard begins every answer with a capital.
     by_lower_case = {choice.lower(): choice for choice in choices}
-    while True:
-        answer = ctx.dialogue.ask(question, default).lower()
-        if answer in by_lower_case or (also and also(answer)):
-            return by_lower_case.get(answer, answer)
-        ctx.dialogue.tell(f"  Choose one of: {', '.join(choices)}.")
+
+    def check(answer: str) -> None:
+        if answer not in by_lower_case and not (also and also(answer)):
+            raise WrongUsage(f"Choose one of: {', '.join(choices)}.")
+
+    answer = interview.ask_word(ctx, question, default, check)
+    return by_lower_case.get(answer, answer)
 
 
 def _show_pets(ctx: Context, sprites: dict[str, Sprite]) -> None:

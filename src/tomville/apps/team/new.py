@@ -86,12 +86,13 @@ def new(
     members = plan.named_team(ctx, shape, agent) if agent else ready.members or plan.default_team(ctx, shape)
     title = one_line(name or "") or ctx.settings["name"] or f"{ctx.ville.root.name} ville"
     if board:
+        # Only to refuse a wrong one before the first question.
         typed_value("board.source", board)
     if asks:
         title = title if name else ctx.dialogue.ask("The ville's name:", title)
         if not agent and not template:
             shape = shape if team else interview.ask_shape(ctx, shape)
-            members = interview.ask_team(ctx, shape)
+            members = looks.ask_pets(ctx, interview.ask_team(ctx, shape))
         members = interview.ask_about_sandboxes(ctx, members) if ctx.by_owner else members
     of_board = board_interview.settings_of_board(ctx, board, asks=asks)
     chosen_looks = looks.ask_looks(ctx) if asks else {}
@@ -160,7 +161,7 @@ def _write(ctx: Context, values: dict[str, Any], no_rules: bool) -> None:
     if not no_rules:
         rule_files.write(ville, rule_files.with_rules(ville, rules.team_rules(ctx)))
     excluding.exclude_locally(ville, (excluding.NOTES, "/.claude/settings.local.json"))
-    ctx.store.changed()
+    ctx.require_store()
 
 
 def _follow_with(ctx: Context, command: str) -> bool:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from tomville.actions.context import Context
 from tomville.actions.dialogue import Program
-from tomville.apps.team import launching
+from tomville.apps.team import launching, start_script
 from tomville.base import background
 from tomville.base.files import read_record, write_record
 from tomville.base.processes import Process
@@ -30,7 +30,7 @@ def open_for_agent(ctx: Context, seat: Seat, program: Program) -> Pane:
     anchor = stacked[-1] if stacked else living.get(ctx.lead)
     if anchor:
         # A window that has no room for another pane refuses, and the agent gets a tab instead.
-        with suppress(PaneRefused), launching.as_start(ctx, name, program, kind) as start:
+        with suppress(PaneRefused), start_script.written(ctx, name, program, kind) as start:
             return host_of(anchor).split(anchor, start, below=bool(stacked))
     return _open_tab(ctx, name, program, kind)
 
@@ -85,7 +85,7 @@ def close(pane: Pane) -> bool:
 
 def _open_tab(ctx: Context, label: str, program: Program, kind: str = "") -> Pane:
     host, near = host_and_neighbour(ctx)
-    with launching.as_start(ctx, label, program, kind) as start:
+    with start_script.written(ctx, label, program, kind) as start:
         return host.open_tab(f"tmv-{ctx.ville.key}", start, near)
 
 

@@ -2,12 +2,12 @@
 
 import time
 from pathlib import Path
-from typing import NamedTuple
 
 from tomville.actions.context import Context
 from tomville.apps.agents import arrivals, departures, discovery, presence, roster, sight
 from tomville.apps.messages import mailbox
 from tomville.apps.team import diagnosis, launching, panes, rules, worktrees
+from tomville.apps.team.outcomes import Outcome
 from tomville.base.names import TOMVILLE
 from tomville.hosts import seats
 from tomville.hosts.choice import launched_in, view_of
@@ -21,12 +21,6 @@ _LOOK_SECONDS = 0.2
 _SETTLE_SECONDS = 0.8
 
 
-class Outcome(NamedTuple):
-    # started, resumed, running, adopted, waiting or failed; in a dry run, "would start".
-    state: str
-    detail: str = ""
-
-
 def start(ctx: Context, name: str, *, fresh: bool) -> Outcome:
     seat = seats.load(ctx.ville, name)
     if seat and seat.is_alive():
@@ -34,6 +28,7 @@ def start(ctx: Context, name: str, *, fresh: bool) -> Outcome:
     if presence.of(ctx, name):
         return Outcome("running")
     kind = roster.kind_to_launch(ctx, name)
+    # One that is not installed is refused here, in a dry run too.
     commands.program_of(kind)
     if seat and seat.owned and (view := view_of(seat.pane)) and not seat.was_ready:
         return _failure(seat, view, "failed to start last time")

@@ -1,6 +1,6 @@
 """Starting the team."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from tomville.actions import callers
 from tomville.actions.context import Context
@@ -9,25 +9,15 @@ from tomville.actions.perform import perform
 from tomville.apps.agents import departures, discovery, shapes
 from tomville.apps.machines import steering
 from tomville.apps.team import adoption, jump, panes, starting
-from tomville.apps.team.starting import Outcome
+from tomville.apps.team.outcomes import Outcome, Report, any_failed, lines_of
 from tomville.base.errors import Problem, describe
-from tomville.base.text import aligned
 from tomville.hosts import seats
 from tomville.hosts.panes import Pane
 
-Report = dict[str, Any]
-
 
 def _report_text(report: Report) -> str:
-    rows = [[each["name"], each["state"], each["detail"]] for each in report["agents"]]
-    rows += [["office", report["office"], ""]] if report["office"] else []
-    return "\n".join(
-        [*aligned(rows, "  "), *([jump.attach_hint(report["attach"])] if report["attach"] else [])]
-    )
-
-
-def _any_failed(report: Report) -> bool:
-    return any(agent["state"] == "failed" for agent in report["agents"])
+    hint = [jump.attach_hint(report["attach"])] if report["attach"] else []
+    return "\n".join(lines_of(report) + hint)
 
 
 @action(
@@ -35,7 +25,7 @@ def _any_failed(report: Report) -> bool:
     who="lead_or_newcomer",
     writes="outside",
     text=_report_text,
-    failed=_any_failed,
+    failed=any_failed,
     examples=("tmv up", "tmv up --fresh", "tmv up codex1 --no-office", "tmv up --machine server"),
 )
 def up(
@@ -57,6 +47,7 @@ def up(
     if not ctx.ville.exists() and ctx.dialogue.can_ask and not ctx.dry_run:
         perform(ctx, "new", no_start=True)
     names = _names_to_start(ctx, name)
+    # With no usable host, this refuses before anything is begun.
     panes.host_and_neighbour(ctx)
     _offer_unconfirmed(ctx)
     with seats.changing(ctx.ville, "team", wait=1):
@@ -74,6 +65,7 @@ def up(
         office, office_pane = (
             panes.open_office(ctx) if anyone_runs and not (no_office or ctx.dry_run) else ("", None)
         )
+        # The first may have left by now, if a start was slow and nothing needed it.
         ctx.start_keeper()
     report: Report = {
         "agents": [_entry(ctx, *each) for each in outcomes.items()],
@@ -83,12 +75,12 @@ def up(
     waiting = (_pane_of(ctx, each) for each, outcome in outcomes.items() if outcome.state == "waiting")
     if ctx.by_owner and (pane := next(waiting, None) or office_pane):
         # A failure must be read before the screen is taken over.
-        report["attach"] = jump.show(ctx, pane, take_over=not detach and not _any_failed(report))
+        report["attach"] = jump.show(ctx, pane, take_over=not detach and not any_failed(report))
     return report
 
 
 def _names_to_start(ctx: Context, name: str | None) -> list[str]:
-    ctx.store.changed()
+    ctx.require_store()
     if ctx.is_scratch:
         raise Problem("no_host", "This team is scripted. Run `tmv new` in a project to start a real one.")
     if not ctx.settings.agents:
