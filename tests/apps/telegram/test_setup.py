@@ -137,6 +137,19 @@ def test_a_new_token_keeps_the_chat_and_off_deletes_it(ville, phone, api, sandbo
     assert ville.events("message.sent") == []
 
 
+@pytest.mark.parametrize("is_same_person", [True, False])
+def test_with_a_new_bot_only_the_same_chat_keeps_the_right_to_approve(phone, api, sandbox, is_same_person):
+    # The fake is one bot at a time, so the old one must not be polled meanwhile.
+    sandbox.tmv("keeper", "stop")
+    api.token = "222:SECONDSECOND"
+    setup, code = start_setup(sandbox, token=api.token)
+
+    (phone if is_same_person else Phone(api, user=777)).send(code)
+
+    assert setup.wait() == 0
+    assert sandbox.json("telegram", "status")["approvals"] is is_same_person
+
+
 def test_with_telegram_off_nothing_of_it_loads(ville, sandbox):
     probe = """
 import sys

@@ -23,7 +23,7 @@ def check(ctx: Context) -> Iterator[Finding]:
     if (file := pairing.file_of(ctx)).stat().st_mode & 0o077:
         yield Finding(_SECTION, "problem", "other users can read the bot's token", f"chmod 600 {file}")
     mode = ladder.current(ctx.ville)
-    if ctx.settings["telegram.approvals"] and not ladder.holds(mode, hides_dialog=False):
+    if ctx.settings["telegram.approvals"] and not ladder.holds_any(mode):
         text = f"the phone may answer requests, but the mode `{mode}` holds none for it"
         yield Finding(_SECTION, "warning", text, "tmv mode full")
 

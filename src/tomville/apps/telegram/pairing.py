@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import tomllib
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -12,6 +11,7 @@ from tomville.base import locks
 from tomville.base.errors import Problem
 from tomville.base.files import write_atomically
 from tomville.base.paths import config_dir, state_home
+from tomville.base.toml_text import table_in
 from tomville.config.reading import read_text
 
 TOKEN = re.compile(r"[0-9]{1,20}:[A-Za-z0-9_-]{8,}")
@@ -52,7 +52,7 @@ def load(ctx: Context) -> Pairing | None:
     if not is_on(ctx):
         return None
     try:
-        saved = tomllib.loads(read_text(file_of(ctx)))
+        saved = table_in(read_text(file_of(ctx)))
         pairing = Pairing(saved["token"].strip(), int(saved["chat_id"]), str(saved.get("server") or server()))
     except (ValueError, KeyError, TypeError, AttributeError):
         pairing = None

@@ -48,8 +48,10 @@ def reply(
             "not_allowed", f"Only those in `telegram.from` ({allowed}) may reply, and this is {ctx.caller}."
         )
     parts = [text.strip()]
-    parts += _by_file(_of_pull_request(diff), f"Pull request {diff}") if diff is not None else []
-    parts += _by_file(_of_file(diff_file), diff_file) if diff_file is not None else []
+    if diff is not None:
+        parts += _by_file(_of_pull_request(diff), f"Pull request {diff}")
+    if diff_file is not None:
+        parts += _by_file(_of_file(diff_file), diff_file)
     if not (whole := "\n\n".join(filter(None, parts))):
         raise WrongUsage("The message is empty.")
     limits.check_text(whole, "message")

@@ -28,23 +28,30 @@ _CLAIM_SECONDS = 5
 
 def run(ctx: Context, senders: list[str] | None, approvals: bool | None, seconds: float) -> None:
     """Nothing is saved until the chat is found."""
-    chosen = {"telegram.from": _checked_senders(ctx, senders)} if senders is not None else {}
-    chosen_approvals = {} if approvals is None else {"telegram.approvals": approvals}
+    chosen: dict[str, Any] = {}
+    if senders is not None:
+        chosen["telegram.from"] = _checked_senders(ctx, senders)
+    if approvals is not None:
+        chosen["telegram.approvals"] = approvals
     present = None
     with suppress(Problem):
         present = pairing.load(ctx)
     server = pairing.server(present.server if present else "")
     token, username = _get_bot(ctx, server, present)
     if present and present.bot == pairing.bot_of(token):
-        _save(ctx, present._replace(token=token, server=server), username, chosen | chosen_approvals, {})
+        _save(ctx, present._replace(token=token, server=server), username, chosen, {})
     else:
         with pairing.claim(token, _CLAIM_SECONDS):
             chat, update = handshake.find_chat(ctx.dialogue, BotApi(server, token), username, seconds)
+            # Should Telegram send the code again, it must not go to an agent.
             with ctx.store.transaction():
                 news.is_first_sight(ctx, pairing.bot_of(token), update)
+        if present and present.chat != chat:
+            # The right to approve was given to the last chat.
+            chosen.setdefault("telegram.approvals", False)
         health.forget_polls(ctx)
         afresh = {"paused": False, "muted": False, "since": journal.last_seq(ctx.store)}
-        _save(ctx, Pairing(token, chat, server), username, chosen | chosen_approvals, afresh)
+        _save(ctx, Pairing(token, chat, server), username, chosen, afresh)
     if ctx.dialogue.can_ask:
         _ask_choices(ctx, senders is None, approvals is None)
     _offer_full(ctx)
@@ -135,7 +142,7 @@ def _checked_senders(ctx: Context, typed: list[str]) -> list[str]:
 
 def _offer_full(ctx: Context) -> None:
     mode = ladder.current(ctx.ville)
-    if not ctx.settings["telegram.approvals"] or ladder.holds(mode, hides_dialog=False):
+    if not ctx.settings["telegram.approvals"] or ladder.holds_any(mode):
         return
     why = f"The mode `{mode}` holds no request for the phone to answer."
     if ctx.dialogue.can_ask and ctx.dialogue.confirm(f"{why} Change to `full`?", default=True):
