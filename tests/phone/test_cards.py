@@ -164,6 +164,28 @@ def test_what_an_agent_writes_into_the_store_changes_no_card(ville, phone, sandb
     assert "forged" not in phone.transcript()
 
 
+def test_a_draft_that_cannot_be_shown_holds_up_no_card(ville, phone):
+    ville.sql(
+        """INSERT INTO email_drafts (number, author, state, updated, "to", cc, subject, body)
+        VALUES (?, 'ann', 'waiting', '2026-01-01T00:00:00Z', 'a@example.com', '', 'Hello', '')""",
+        10**18,
+    )
+    bash(ville, "make one")
+    phone.sees("ann wants to mail a@example.com: Hello")
+
+    bash(ville, "make two")
+
+    phone.sees("make two", "Allow once")
+
+
+def test_a_reply_finds_a_card_by_its_buttons_when_its_number_is_not_known(ville, phone):
+    asking = bash(ville, "make")
+
+    phone.ask("Not now", "Denied from Telegram", reply_to=phone.sees("Allow once") | {"message_id": 999})
+
+    assert asking.decision()["behavior"] == "deny"
+
+
 def test_a_tap_from_before_a_restart_does_nothing_and_the_card_gets_new_buttons(ville, phone, api, sandbox):
     asking = bash(ville, "make")
     card, ladder = phone.sees("Allow once"), phone.ask("/mode", "Mode: all")

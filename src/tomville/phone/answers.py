@@ -24,14 +24,14 @@ class Tapped(NamedTuple):
 def tap(ctx: Context, memory: Memory, message: int, verb: str, *given: str) -> Tapped:
     """A button's words were written by this very run of the bot, and came back through Telegram alone."""
     if verb == "mode":
-        return _change_mode(ctx, given[0], "".join(given[1:]), message)
+        return _change_mode(ctx, *given, ladder_message=message)
     commands.check_not_paused(ctx)
     if verb == drafts.VERB:
         outcome = drafts.tap(ctx, *given)
         return Tapped(outcome, words.say(outcome))
-    card = _open_card(ctx, memory, _tagged(memory, given[0]))
+    card = _open_card(ctx, memory, _request_id(memory, given[0]))
     if verb == "switch":
-        return _change_mode(ctx, given[1], card["id"].partition("@")[2], 0)
+        return _change_mode(ctx, given[1], card["id"].partition("@")[2])
     if verb == "pick":
         _pick(memory, card, int(given[1]), int(given[2]))
         return Tapped("", [])
@@ -47,7 +47,7 @@ def tap(ctx: Context, memory: Memory, message: int, verb: str, *given: str) -> T
     return Tapped(perform(ctx, f"request {verb}", id=card["id"], **given_answers)["outcome"], [])
 
 
-def _tagged(memory: Memory, tag: str) -> str:
+def _request_id(memory: Memory, tag: str) -> str:
     return next((each for each in list(memory.cards) if cards.tag_of(each) == tag), tag)
 
 
@@ -58,7 +58,7 @@ def stale(ctx: Context, memory: Memory, said: list[str]) -> str:
     if said[:1] == ["mode"] and said[2:]:
         return f"{_STALE} /mode {said[2]} has new buttons."
     with suppress(Problem, IndexError):
-        if (request := ledger.find(ctx, _tagged(memory, said[1])))["state"] != "pending":
+        if (request := ledger.find(ctx, _request_id(memory, said[1])))["state"] != "pending":
             return _settled(request).message
         if view.queued_choice(request):
             return view.outcome_of(request)
@@ -129,11 +129,11 @@ def _type(memory: Memory, card: Card, question: int, text: str) -> list[Note]:
     return words.say(f"Noted. {rest} Submit answers.")
 
 
-def _change_mode(ctx: Context, mode: str, machine: str, ladder_message: int) -> Tapped:
+def _change_mode(ctx: Context, mode: str, machine: str = "", *, ladder_message: int = 0) -> Tapped:
     report = perform(ctx, "mode", mode=mode, machine=machine or None)
     whose = f"The mode on {machine}" if machine else "The mode"
-    if report["previous"] == mode:
-        return Tapped(
-            f"{whose} is {mode} already.", words.ladder(report, ladder_message) * bool(ladder_message)
-        )
-    return Tapped(f"{whose} is now {mode}.", words.ladder(report, ladder_message))
+    if report["previous"] != mode:
+        return Tapped(f"{whose} is now {mode}.", words.ladder(report, ladder_message))
+    # The ladder that was tapped may be out of date.
+    redrawn = words.ladder(report, ladder_message) if ladder_message else []
+    return Tapped(f"{whose} is {mode} already.", redrawn)

@@ -1,14 +1,11 @@
-"""A request as messages in the chat: its sheets, which never change, and their feet and buttons, which do."""
+"""A request as messages in the chat: its sheets, whose words never change. `faces` adds what does."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from tomville.actions.context import Context
-from tomville.apps.requests import ladder, prose, vault, view
+from tomville.apps.requests import prose, vault, view
 from tomville.apps.requests.ledger import Request
-from tomville.base import clock
-from tomville.base.text import one_line
 from tomville.phone import markdown, pages
-from tomville.phone.memory import Buttons
 from tomville.phone.pages import Page, Span
 from tomville.runtimes.tool_input import visible
 
@@ -16,23 +13,9 @@ Card = dict[str, Any]
 Sheet = dict[str, Any]
 
 _ICONS = {"permission": "🔐", "plan": "📋", "question": "❓", "safety": "🛑"}
-_CHOICE_MARKS = {"allow": "✅", "deny": "❌", "answer": "📨", "handback": "⌨️"}
-_OUTCOME_MARKS = {"allowed": "✅", "answered": "✅", "denied": "❌", "timed_out": "⌛", "cancelled": "🚫"}
 _LANGUAGES = {"command": "pre:bash", "diff": "pre:diff", "json": "pre:json", "text": "pre"}
-_HINTS = {
-    "permission": "Reply to deny with a reason.",
-    "plan": "Reply to send it back with your reason.",
-    "safety": "Reply to leave it, and tell the agent why.",
-    "question": "Reply to answer in your own words.",
-}
 _MOST_OPTIONS = 20
-_NOTE_CHARACTERS = 150
 _LONGEST_TAG = 36
-
-
-class Face(NamedTuple):
-    page: Page
-    buttons: Buttons
 
 
 def make(ctx: Context, request: Request) -> Card:
@@ -83,22 +66,9 @@ def answers_of(card: Card) -> list[str]:
     ]
 
 
-def face(ctx: Context, card: Card, index: int, request: Request | None) -> Face:
-    """How one sheet should look now. `request` is None if the store no longer has it."""
-    sheet, is_last = card["sheets"][index], index == len(card["sheets"]) - 1
-    page: Page = list(sheet["page"])
-    if not request or request["state"] != "pending":
-        return Face(page + _outcome(request) if is_last else page, [])
-    choices = view.choices_of(request) if ladder.may_answer(ctx, "telegram") else {}
-    buttons: list[list[tuple[str, str]]] = []
-    if "answer" in choices and card["is_whole"] and sheet["has_options"]:
-        field = card["form"][sheet["question"]]
-        buttons += _options(tag_of(card["id"]), sheet["question"], field)
-        page += [(f"\n\n✏️ {_brief(field['typed'])}", "")] * bool(field["typed"])
-    if is_last:
-        page += _standing(card, sheet, request, may_answer=bool(choices))
-        buttons += _choices(card, sheet, choices) + _switch(ctx, request)
-    return Face(page, buttons)
+def is_urgent(request: Request) -> bool:
+    """Whether an agent stands still for an answer that the chat can give."""
+    return bool(request["held"])
 
 
 def _form_of(whole: dict[str, Any]) -> list[dict[str, Any]]:
@@ -154,85 +124,3 @@ def _question(question: dict[str, Any]) -> list[Span]:
         described = ": ".join(filter(None, (option["label"], option["description"])))
         spans.append((f"\n• {shown(described)}", ""))
     return spans
-
-
-def _options(tag: str, question: int, field: dict[str, Any]) -> list[list[tuple[str, str]]]:
-    marks = "☐☑" if field["multi"] else "○◉"
-    return [
-        [(f"{marks[pick in field['picks']]} {_brief(label, 60)}", f"pick {tag} {question} {pick}")]
-        for pick, label in enumerate(field["labels"])
-    ]
-
-
-def _choices(card: Card, last: Sheet, choices: dict[str, str]) -> list[list[tuple[str, str]]]:
-    # A question in words is answered by a reply, and what was not shown whole cannot be approved.
-    withheld = ["answer"] * (not card["form"]) + ["allow", "answer"] * (not may_agree(card, last))
-    labels = choices | {"answer": "Submit answers"}
-    buttons = {
-        choice: (f"{_CHOICE_MARKS[choice]} {labels[choice]}", f"{choice} {tag_of(card['id'])}")
-        for choice in choices
-        if choice not in withheld
-    }
-    alone = [buttons.pop("handback")] if "handback" in buttons else []
-    uncover = (
-        [("👁 Show the masked words", f"uncover {tag_of(card['id'])}")]
-        if "allow" in choices and last["hides_words"]
-        else []
-    )
-    return [row for row in (uncover, list(buttons.values()), alone) if row]
-
-
-def _switch(ctx: Context, request: Request) -> list[list[tuple[str, str]]]:
-    """One tap changes how the next request of this sort is treated."""
-    if not request["withheld"] or request["kind"] != "permission" or not ladder.may_answer(ctx, "telegram"):
-        return []
-    whose = "sub-agents" if request["subagent"] else "Codex and sub-agents"
-    mode, tag = ladder.of_machine(ctx, request.get("machine")), tag_of(request["id"])
-    if mode == "all" and request["held"]:
-        return [[(f"Stop holding {whose}", f"switch {tag} full")]]
-    if mode == "full" and not request["held"]:
-        return [[(f"Hold {whose} from now on", f"switch {tag} all")]]
-    return []
-
-
-def _standing(card: Card, last: Sheet, request: Request, *, may_answer: bool) -> list[Span]:
-    if view.queued_choice(request):
-        return [("\n\n", ""), (f"⏳ {_waiting(request)}", "bold")]
-    lines = []
-    if not card["is_whole"]:
-        lines.append(f"Too long to show whole, so not to be approved here: tmv request show {card['id']}")
-    if may_answer and last["hides_words"]:
-        lines.append(
-            "A masked word could change what this does. To approve it, first have the words sent here. "
-            f"Or read it at the computer: tmv request show {card['id']}"
-        )
-    if may_answer:
-        until = request["expires"] and f" Held until {clock.local(clock.stamp(request['expires']))}."
-        lines += [_waiting(request) + (until or ""), _HINTS[request["kind"]]]
-    elif not request["tool"]:
-        lines.append("Reply to answer.")
-    elif view.choices_of(request):
-        lines.append("Waiting for you at the computer. Approvals from the phone are off.")
-    else:
-        lines.append(_waiting(request))
-    return [("\n\n", ""), ("\n".join(lines), "italic")]
-
-
-def _waiting(request: Request) -> str:
-    return _brief(view.outcome_of(request), 2 * _NOTE_CHARACTERS)
-
-
-def _outcome(request: Request | None) -> list[Span]:
-    if not request:
-        return [("\n\n", ""), ("🚫 Cancelled.", "bold")]
-    mark = _OUTCOME_MARKS.get(request["state"], "⌨️")
-    return [("\n\n", ""), (f"{mark} {_brief(view.outcome_of(request))}", "bold")]
-
-
-def _brief(text: str, limit: int = _NOTE_CHARACTERS) -> str:
-    return one_line(pages.safe(text), limit)
-
-
-def is_urgent(request: Request) -> bool:
-    """Whether an agent stands still for an answer that the chat can give."""
-    return bool(request["held"])

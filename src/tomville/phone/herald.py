@@ -1,6 +1,7 @@
 """Decides what is news for the phone, and when."""
 
 import time
+from typing import Any
 
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
@@ -8,8 +9,9 @@ from tomville.apps.requests import ladder, ledger, view
 from tomville.apps.requests.ledger import Request
 from tomville.apps.telegram import news, routing, switches
 from tomville.base import clock
+from tomville.base.errors import Problem
 from tomville.phone import cards, docs, drafts, words
-from tomville.phone.memory import Memory
+from tomville.phone.memory import Memory, Note
 from tomville.store import journal
 
 # A message becomes stuck by waiting, with no event to say so.
@@ -17,6 +19,8 @@ _REST_SECONDS = 30
 # An agent still looks blocked for an instant after its request has been answered.
 _FLICKER_SECONDS = 1
 _PINGED_NEEDS = ("blocked", "crashed", "undelivered", "draft", "help", "elsewhere")
+# All the cards that have moved make one ping, which has this key.
+_MOVES = "moves"
 
 
 class Herald:
@@ -54,8 +58,7 @@ class Herald:
 
     def _is_due(self, ctx: Context, request: Request) -> bool:
         # With no dialog at the terminal, nobody is about to answer it there.
-        is_hidden = request["held"] and request["withheld"]
-        return bool(is_hidden) or self._has_waited(ctx, clock.since(request["opened"]))
+        return ledger.hides_dialog(request) or self._has_waited(ctx, clock.since(request["opened"]))
 
     def _has_waited(self, ctx: Context, seconds: float, at_least: float = 0) -> bool:
         left: float = max(ctx.settings["grace_seconds"], at_least) - seconds
@@ -90,7 +93,8 @@ class Herald:
         }
         moved = news.moved_cards(ctx, min(memory.moves_seq, seq), seq)
         now = time.monotonic()
-        self._noticed = {key: self._noticed.get(key, now) for key in [*needs, *["moves"] * bool(moved)]}
+        keys = [*needs, _MOVES] if moved else list(needs)
+        self._noticed = {key: self._noticed.get(key, now) for key in keys}
         due = [
             key
             for key, noticed in self._noticed.items()
@@ -100,15 +104,10 @@ class Herald:
             memory.moves_seq = seq
         if not due:
             return
-        notes = []
-        for need in (needs[key] for key in due if key in needs):
-            if need["kind"] == "draft":
-                notes += drafts.shown(ctx, need["id"], is_answer=False)
-            else:
-                notes += words.say(words.need_line(need), is_answer=False, agent=need["agent"])
-        if has_moves := "moves" in due:
+        notes = [note for key in due if key in needs for note in _ping(ctx, needs[key])]
+        if has_moves := _MOVES in due:
             notes += words.say(words.listed(list(map(words.move_line, moved))), is_answer=False)
-            del self._noticed["moves"]
+            del self._noticed[_MOVES]
         with memory.changing():
             memory.pinged = [key for key in needs if key in due or key in memory.pinged]
             memory.moves_seq = seq if has_moves else memory.moves_seq
@@ -127,5 +126,16 @@ class Herald:
         if is_on != memory.knew_of_approvals:
             with memory.changing():
                 memory.knew_of_approvals = is_on
-                if is_on and not ladder.holds(mode, hides_dialog=False):
+                if is_on and not ladder.holds_any(mode):
                     memory.outbox = memory.outbox + words.offer_of_full(mode)
+
+
+def _ping(ctx: Context, need: dict[str, Any]) -> list[Note]:
+    if need["kind"] == "draft":
+        try:
+            return drafts.shown(ctx, need["id"], is_answer=False)
+        except Problem as problem:
+            # An agent can write any row, and one that cannot be shown must not silence the phone.
+            if problem.code != "unknown_draft":
+                raise
+    return words.say(words.need_line(need), is_answer=False, agent=need["agent"])

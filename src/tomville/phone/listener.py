@@ -1,6 +1,5 @@
 """Polls Telegram and acts on what the paired chat sends. It sends nothing, so no send can hold it up."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -58,7 +57,8 @@ class Listener:
         tap = update.get("callback_query")
         message = tap.get("message", {}) if tap else update.get("message") or update.get("edited_message", {})
         chat, speaker = message.get("chat", {}), (tap or message).get("from", {})
-        if (chat.get("type"), chat.get("id"), speaker.get("id")) != ("private", *[self._paired.chat] * 2):
+        # A private chat has the id of its user.
+        if chat.get("type") != "private" or not chat.get("id") == speaker.get("id") == self._paired.chat:
             return
         try:
             self._memory.post(self._tapped(ctx, tap) if tap else self._told(ctx, update, message))
@@ -133,13 +133,12 @@ class Listener:
         if thread := self._memory.threads.get(str(quoted.get("message_id"))):
             return thread
         # Telegram may show a card before, or without, telling us its number. Its buttons say whose it is.
-        buttons = str(quoted.get("reply_markup"))
-        named = (
-            card
-            for card in dict(self._memory.cards).values()
-            if re.search(rf" {cards.tag_of(card['id'])}[ ']", buttons)
-        )
-        return next(([card["agent"], card["id"]] for card in named), ["", ""])
+        rows = quoted.get("reply_markup", {}).get("inline_keyboard", [])
+        said = {word for row in rows for button in row for word in button.get("callback_data", "").split()}
+        for card in list(self._memory.cards.values()):
+            if cards.tag_of(card["id"]) in said:
+                return [card["agent"], card["id"]]
+        return ["", ""]
 
 
 def _refusal(problem: Problem) -> str:

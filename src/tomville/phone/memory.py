@@ -37,7 +37,7 @@ class Note(NamedTuple):
 
 
 class Memory:
-    """Change its fields only inside `changing`."""
+    """Change its fields inside `changing`, which saves them. Only a seq that passes no news needs no save."""
 
     def __init__(self, ctx: Context, paired: Pairing) -> None:
         self._file = ctx.ville.private / "telegram/chat.json"

@@ -15,8 +15,9 @@ from tomville.apps.telegram import switches
 from tomville.apps.telegram.api import BotApi, Failed
 from tomville.base import clock
 from tomville.base.errors import Problem
-from tomville.phone import cards, commands, pages
-from tomville.phone.cards import Card, Face, Sheet
+from tomville.phone import cards, commands, faces, pages
+from tomville.phone.cards import Card, Sheet
+from tomville.phone.faces import Face
 from tomville.phone.herald import Herald
 from tomville.phone.memory import Memory, Note
 
@@ -116,13 +117,13 @@ class Sender:
         """Strictly in order, so that the last one's buttons come only after all the rest."""
         for index, sheet in enumerate(card["sheets"]):
             if not sheet["message"]:
-                face = cards.face(ctx, card, index, request)
+                face = faces.of_sheet(ctx, card, index, request)
                 yield card["id"], partial(self._draw, card, sheet, face, is_muted or index > 0)
                 return
 
     def _edits(self, ctx: Context, card: Card, request: Request | None) -> Iterator[Errand]:
         for index, sheet in enumerate(card["sheets"]):
-            face = cards.face(ctx, card, index, request)
+            face = faces.of_sheet(ctx, card, index, request)
             if sheet["message"] and sheet["drawn"] != self._digest(face):
                 yield f"edit {sheet['message']}", partial(self._draw, card, sheet, face, True)
 

@@ -36,8 +36,8 @@ def say(text: str, **how: Any) -> list[Note]:
 
 def letter(message: Message, *, is_answer: bool) -> list[Note]:
     sender, rest = one_line(str(message["from"]), 40), f"`tmv inbox {message['id']}` has it all."
-    body = markdown.styled(text := str(message["text"]))
-    cut = notes(f"💬 {sender}", body, rest, is_answer=is_answer, agent=sender)
+    text = str(message["text"])
+    cut = notes(f"💬 {sender}", markdown.styled(text), rest, is_answer=is_answer, agent=sender)
     is_whole = len(cut) < pages.MOST_PAGES and len(text) <= pages.MOST_CHARACTERS
     return [note._replace(letter=message["id"] if is_whole else "") for note in cut]
 
