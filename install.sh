@@ -33,7 +33,7 @@ locate() {
 }
 
 find_python() {
-    for python in python3 python3.14 python3.13 python3.12 python3.11; do
+    for python in python3 python3.15 python3.14 python3.13 python3.12 python3.11; do
         "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
     done
     fail "it needs Python 3.11 or newer, or uv, which can fetch one."

@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from tomville.hosts.choice import default_host, job_in, look_at, view_of
+from tomville.hosts.choice import default_host
 from tomville.hosts.host import Start
+from tomville.hosts.looking import job_in, look_at, view_of
 from tomville.hosts.panes import PaneRefused, current_pane
 
 # Asks for marked pastes, and writes down every byte that it is sent.

@@ -9,7 +9,7 @@ import pytest
 
 from tests.cli.running import data, tmv, write_ville
 from tomville.actions.context import Context
-from tomville.apps.machines import visits, wire
+from tomville.apps.machines import streaming, wire
 from tomville.apps.requests import holding
 from tomville.apps.telegram import news
 from tomville.base import clock
@@ -127,10 +127,10 @@ def test_a_linked_ville_whose_place_was_pruned_goes_on_from_there(ctx):
     chatter(ctx, 1)
     seq = journal.last_seq(ctx.store)
     request = FOLLOWER | {"mark": wire.mark_of(ctx.store, seq)}
-    waiting = visits.Stream(ctx, request, seq)
+    waiting = streaming.Stream(ctx, request, seq)
     data("task", "new", "Meanwhile")
     chatter(ctx)
-    for stream in (lambda: waiting, lambda: visits.Stream(ctx, request, seq)):
+    for stream in (lambda: waiting, lambda: streaming.Stream(ctx, request, seq)):
         lines = list(islice(stream().lines(), wire.MOST_EVENTS + 1))
         assert (lines[0]["title"], lines[-1]["reset"]) == ("Meanwhile", False)
 
@@ -138,7 +138,7 @@ def test_a_linked_ville_whose_place_was_pruned_goes_on_from_there(ctx):
 def test_a_linked_ville_still_notices_another_journal(ctx):
     chatter(ctx)
     for seq in (1, journal.last_seq(ctx.store), journal.last_seq(ctx.store) + 1):
-        assert next(visits.Stream(ctx, FOLLOWER | {"mark": 7}, seq).lines())["reset"]
+        assert next(streaming.Stream(ctx, FOLLOWER | {"mark": 7}, seq).lines())["reset"]
 
 
 def test_an_old_request_keeps_its_summary_and_not_its_input(ctx, monkeypatch):

@@ -5,7 +5,7 @@ from contextlib import closing
 from tomville.actions.context import scratch
 from tomville.actions.perform import perform
 from tomville.apps.agents import elsewhere
-from tomville.apps.machines import checking, records, visits
+from tomville.apps.machines import forms, records, visits
 from tomville.apps.machines.intake import Intake
 from tomville.apps.messages import crossing
 from tomville.base import locks
@@ -43,7 +43,7 @@ class WrittenMachine:
         """`forged` are events that no ville would write."""
         for event in forged:
             journal.record(self.ctx.store, event["type"], event)
-        events = [checking.event(event) for event in journal.since(self.ctx.store, self._seq, 10_000)]
+        events = [forms.event(event) for event in journal.since(self.ctx.store, self._seq, 10_000)]
         self._seq = journal.last_seq(self.ctx.store)
         checkpoint = {"seq": self._seq, "name": "home", "status": visits.own_status(self.ctx)}
         Intake(self.name).take(self._home, events, checkpoint)

@@ -99,7 +99,7 @@ def surrounding(ville: Ville, conversation: str) -> Seat | None:
 
 def is_in_sight(seat: Seat) -> bool:
     """For an agent whose process is not known, herdr's word is all there is."""
-    from tomville.hosts.choice import look_at
+    from tomville.hosts.looking import look_at
 
     views = look_at([seat.pane] if seat.pane and seat.pane.host == "herdr" else [])
     # Where the kernel hides jobs herdr has no word either, but a pane of ours closes when its agent quits.

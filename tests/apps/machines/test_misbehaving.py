@@ -12,7 +12,7 @@ from tests.support import captures
 from tests.support.sshd import wait_for_link
 from tests.support.waiting import wait_for
 from tomville.actions.context import Context
-from tomville.apps.machines import checking, intake, ssh, wire
+from tomville.apps.machines import forms, intake, ssh, wire
 from tomville.apps.messages import envelope
 from tomville.base.paths import find_ville
 from tomville.store import journal
@@ -176,7 +176,7 @@ def test_any_value_in_any_place_leaves_every_view_working(ctx):
         batch = [spoiled(event | {"seq": number * 10 + 5}) for event in events]
         line = checkpoint(number * 10 + 9, status=status, letters=[letter(str(number), "ann", "boss", "Hi")])
         line = {key: spoiled(value) for key, value in line.items()}
-        taker.take(ctx, [checking.event(each) for each in batch if isinstance(each, dict)], line)
+        taker.take(ctx, [forms.event(each) for each in batch if isinstance(each, dict)], line)
         assert_views_are_plain()
 
 
@@ -191,7 +191,7 @@ def test_a_flood_cannot_fill_the_store(ctx, monkeypatch):
     }
     states = ("queued", "unconfirmed") * 50 + ("delivered",)
     flood = [{"type": "task.created"}] * 99 + [news | {"state": state} for state in states]
-    events = [checking.event(event | {"seq": seq}) for seq, event in enumerate(flood, 1)]
+    events = [forms.event(event | {"seq": seq}) for seq, event in enumerate(flood, 1)]
     letters = [letter(key, "chief", "boss", "Hi") for key in "aabca"]
     before = ctx.store.value("SELECT count(*) FROM journal")
     receipts = intake.Intake("server").take(ctx, events, checkpoint(len(events), letters=letters))
@@ -233,7 +233,7 @@ def test_an_errand_that_fails_there_is_told_holds_up_no_other_and_goes_with_its_
 def test_mail_between_a_machine_and_a_third_is_not_followed(ctx):
     ends = [("chief", "boss@third"), ("boss@third", "chief"), ("chief", "boss@home"), ("chief", "codex1")]
     events = [
-        checking.event({"seq": seq, "type": "message.sent", "from": sender, "to": to})
+        forms.event({"seq": seq, "type": "message.sent", "from": sender, "to": to})
         for seq, (sender, to) in enumerate(ends, 1)
     ]
     intake.Intake("server").take(ctx, events, checkpoint(len(events)))

@@ -40,7 +40,7 @@ def sweep(ctx: Context) -> list[tuple[Row, Seat]]:
 
 def view_after_exit(pane: Pane | None) -> PaneView | None:
     """Gives the host a moment to notice that the pane's program has ended."""
-    from tomville.hosts.choice import view_of
+    from tomville.hosts.looking import view_of
 
     for _ in range(_PANE_LOOKS):
         view = view_of(pane)

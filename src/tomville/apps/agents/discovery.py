@@ -11,8 +11,9 @@ from tomville.base.names import TOMVILLE, is_name
 from tomville.base.paths import find_ville
 from tomville.base.processes import command_of
 from tomville.hosts import seats
-from tomville.hosts.choice import hosts_to_search, view_of
+from tomville.hosts.choice import hosts_to_search
 from tomville.hosts.host import Occupant
+from tomville.hosts.looking import view_of
 from tomville.hosts.seats import Seat
 from tomville.runtimes import screens
 from tomville.runtimes.events import as_conversation

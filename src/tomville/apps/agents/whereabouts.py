@@ -1,7 +1,8 @@
 """Finds the process and pane of an agent that we did not launch. Both are acted on, so neither is guessed."""
 
 from tomville.base.processes import Process, command_of
-from tomville.hosts.choice import host_of, job_in, look_at
+from tomville.hosts.choice import host_of
+from tomville.hosts.looking import job_in, look_at
 from tomville.hosts.panes import Pane, PaneView
 from tomville.hosts.seats import Seat
 from tomville.runtimes.kinds import kind_of_command

@@ -39,7 +39,7 @@ def call(
     timeout: float | None = None,
     needs_login: bool = False,
 ) -> Any:
-    """The result, which is that machine's word and nothing more: put it through `checking`.
+    """The result, which is that machine's word and nothing more: put it through `forms`.
 
     Raises `NoAnswer`, or else the machine's own refusal as a Problem or a Conflict. A dry run is one there.
     """

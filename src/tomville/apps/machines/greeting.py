@@ -3,18 +3,18 @@
 from typing import Any
 
 from tomville.actions.context import Context
-from tomville.apps.machines import calls, checking, failures, wire
+from tomville.apps.machines import calls, failures, forms, wire
 from tomville.apps.machines.failures import NoAnswer
 from tomville.base.errors import Problem
 from tomville.config.settings import Machine
 
-_HELLO = checking.record(
+_HELLO = forms.record(
     {
-        "format": checking.count,
-        "version": checking.line(40),
-        "id": checking.line(40),
-        "folder": checking.line(400),
-        "status": checking.status,
+        "format": forms.count,
+        "version": forms.line(40),
+        "id": forms.line(40),
+        "folder": forms.line(400),
+        "status": forms.status,
     }
 )
 

@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from tomville.actions.context import Context
-from tomville.apps.machines import checking, records, wire
+from tomville.apps.machines import forms, records, wire
 from tomville.apps.messages import addresses, crossing, mailbox
 from tomville.apps.messages.crossing import Receipt
 from tomville.apps.tasks import villes
@@ -17,13 +17,13 @@ Record = dict[str, Any]
 EVENTS_ALLOWED, LETTERS_ALLOWED = (20_000, 20), (2000, 1)
 _REFUSALS_KEPT = 10_000
 
-_CHECKPOINT = checking.record(
+_CHECKPOINT = forms.record(
     {
-        "seq": checking.count,
-        "mark": checking.count,
-        "name": checking.name,
-        "reset": checking.flag,
-        "status": checking.status,
+        "seq": forms.count,
+        "mark": forms.count,
+        "name": forms.name,
+        "reset": forms.flag,
+        "status": forms.status,
         "letters": wire.LETTERS,
     }
 )

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tomville.actions.context import Context
 from tomville.actions.providers import reporting_trouble
 from tomville.apps.agents import elsewhere
-from tomville.apps.machines import calls, checking, failures, records, ssh, wire
+from tomville.apps.machines import calls, failures, forms, records, ssh, wire
 from tomville.apps.machines.intake import Intake
 from tomville.apps.machines.post import Post
 from tomville.apps.messages import crossing
@@ -117,7 +117,7 @@ class Link:
         machine, began = self.machine, time.thread_time()
         events: list[dict[str, Any]] = []
         while (line := self._next_line(talk)).get("type") != wire.CHECKPOINT:
-            events.append(checking.event(line))
+            events.append(forms.event(line))
             if len(events) > wire.MOST_EVENTS:
                 raise failures.nonsense(machine, "events without end")
         if line.get("letters"):

@@ -4,17 +4,15 @@ from typing import Any
 
 from tomville.actions.context import Context
 from tomville.apps.agents import elsewhere
-from tomville.apps.machines import calls, checking
+from tomville.apps.machines import calls, forms
 from tomville.apps.machines.intake import Allowance
 from tomville.apps.messages import addresses, crossing, mailbox
 from tomville.base import limits
 from tomville.base.errors import Problem
 from tomville.config.settings import Machine
 
-_MESSAGE = checking.record(
-    {"text": checking.text(limits.TEXT_BYTES), "state": checking.name, "time": checking.stamp}
-)
-_MESSAGE_ID = checking.matching(r"m[0-9]{1,15}")
+_MESSAGE = forms.record({"text": forms.text(limits.TEXT_BYTES), "state": forms.name, "time": forms.stamp})
+_MESSAGE_ID = forms.matching(r"m[0-9]{1,15}")
 _COPIES = """SELECT *, CAST(key AS TEXT) AS name FROM crossings JOIN messages USING (number)
     WHERE place = ? AND outgoing = 0 AND recipient = ?"""
 

@@ -4,13 +4,13 @@ from collections import deque
 from typing import Any
 
 from tomville.actions.context import Context
-from tomville.apps.machines import calls, checking, failures, wire
+from tomville.apps.machines import calls, failures, forms, wire
 from tomville.apps.messages import crossing
 from tomville.apps.messages.crossing import Letter, Receipt
 from tomville.base.text import as_json
 from tomville.config.settings import Machine
 
-_RESULT = checking.record({"receipts": wire.RECEIPTS})
+_RESULT = forms.record({"receipts": wire.RECEIPTS})
 # The machine offers a letter again on the next connection, so a refusal that is forgotten is made again.
 _MOST_REFUSALS = 1000
 

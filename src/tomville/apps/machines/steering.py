@@ -5,7 +5,7 @@ from typing import Any
 from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.apps.agents import elsewhere
-from tomville.apps.machines import calls, checking, ssh
+from tomville.apps.machines import calls, forms, ssh
 from tomville.base import limits
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.names import check_name
@@ -13,8 +13,8 @@ from tomville.config.settings import Machine
 
 Report = dict[str, Any]
 
-_OUTCOME = {"name": checking.sender, "state": checking.line(20), "detail": checking.line(600)}
-_STARTED = _OUTCOME | {"role": checking.name, "pane_id": checking.line(64)}
+_OUTCOME = {"name": forms.sender, "state": forms.line(20), "detail": forms.line(600)}
+_STARTED = _OUTCOME | {"role": forms.name, "pane_id": forms.line(64)}
 # Agents start one after another, and each may take minutes.
 _STARTING_SECONDS = 1800
 _STOPPING_SECONDS = 600
@@ -45,7 +45,7 @@ def up(ctx: Context, machine: Machine, name: str | None, *, fresh: bool) -> Repo
 
 def running(ctx: Context, machine: Machine) -> list[Report]:
     """Asked afresh, since the owner is to decide by it."""
-    status = checking.status(calls.call(ctx, machine, "status", {}))
+    status = forms.status(calls.call(ctx, machine, "status", {}))
     return [
         agent | {"name": f"{agent['name']}@{machine.name}"}
         for agent in status.get("agents", [])
@@ -56,13 +56,13 @@ def running(ctx: Context, machine: Machine) -> list[Report]:
 def down(ctx: Context, machine: Machine, name: str | None, *, office: bool) -> Report:
     arguments = {"name": name, "office": office, "agents": not (name or office), "yes": True}
     result = calls.call(ctx, machine, "down", arguments, timeout=_STOPPING_SECONDS, needs_login=True)
-    office_state = checking.record({"office": checking.one_of("", "closed", "not open")})(result)["office"]
+    office_state = forms.record({"office": forms.one_of("", "closed", "not open")})(result)["office"]
     is_news = office or office_state == "closed"
     return {"agents": _outcomes(machine, result, _OUTCOME), "office": office_state if is_news else ""}
 
 
-def _outcomes(machine: Machine, result: Any, forms: dict[str, checking.Form]) -> list[Report]:
-    form = checking.record({"agents": checking.listed(checking.record(forms), limits.AGENTS)})
+def _outcomes(machine: Machine, result: Any, fields: dict[str, forms.Form]) -> list[Report]:
+    form = forms.record({"agents": forms.listed(forms.record(fields), limits.AGENTS)})
     return [agent | {"name": f"{agent['name']}@{machine.name}"} for agent in form(result)["agents"]]
 
 

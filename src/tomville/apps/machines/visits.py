@@ -1,36 +1,29 @@
-"""This ville's side of being followed: who follows it, and the stream that each one reads."""
+"""This ville's side of being followed: who follows it, and what they may see of it."""
 
-import os
-import select
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count
 from typing import Any
 
 from tomville.actions.context import Context
 from tomville.actions.perform import perform
-from tomville.apps.agents import elsewhere, presence
-from tomville.apps.machines import checking, wire
+from tomville.apps.agents import elsewhere
+from tomville.apps.machines import forms
 from tomville.apps.messages import crossing
 from tomville.base import locks
 from tomville.base.errors import Problem
-from tomville.base.files import version_of, write_atomically, write_record
-from tomville.store import journal
+from tomville.base.files import write_record
 
 Record = dict[str, Any]
-
-_POLL_MILLISECONDS = 100
-_STDOUT = 1
 
 
 def admit(ctx: Context, request: Record) -> str:
     """The name that the caller's machine has here, which is its host's unless that is taken."""
-    visitor = {"key": request["key"], "owner": checking.sender(request.get("owner"))}
+    visitor = {"key": request["key"], "owner": forms.sender(request.get("owner"))}
     with _changing_visitors(ctx) as visitors:
         name = next((name for name, each in visitors.items() if each["key"] == visitor["key"]), "")
         if not name:
-            host = checking.name(str(request.get("host"))[:24])
+            host = forms.name(str(request.get("host"))[:24])
             stem = "home" if host in ("", "localhost") else host
             names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
             name = next(name for name in names if name not in (*visitors, *ctx.settings.machines))
@@ -57,87 +50,10 @@ def _changing_visitors(ctx: Context) -> Iterator[dict[str, dict[str, str]]]:
             write_record(file, visitors)
 
 
-class Stream:
-    """The events after a cursor, in batches. A checkpoint ends each, with what else is new."""
-
-    def __init__(self, ctx: Context, request: Record, since: int | None) -> None:
-        self._ctx = ctx
-        self._store_file = os.stat(ctx.store.path)
-        self._name = admit(ctx, request)
-        self._beat = max(checking.count(request.get("beat")), 1)
-        self._is_reset = since is not None and not wire.is_same_journal(ctx.store, since, request.get("mark"))
-        self._seq = journal.last_seq(ctx.store) if since is None or self._is_reset else since
-        self._mark = wire.mark_of(ctx.store, self._seq)
-        self._status: Record = {}
-        self._last_letter = 0
-        # A stream whose reader vanished without a word would go on until TCP gives up.
-        self._claim = ctx.ville.private / f"visitor-{self._name}.stream"
-        write_atomically(self._claim, b"", 0o600)
-        self._claimed = version_of(self._claim)
-
-    def lines(self) -> Iterator[Record]:
-        # Either store may have been restored since the last stream.
-        crossing.offer_again(self._ctx, self._name)
-        # With no event asked for, it reports only that the reader has gone.
-        reader = select.poll()
-        reader.register(_STDOUT, 0)
-        due, is_behind = 0.0, False
-        while not reader.poll(0 if is_behind or not due else _POLL_MILLISECONDS):
-            is_due = time.monotonic() >= due
-            if self._ctx.store.changed() or is_due or is_behind:
-                if not self._is_current():
-                    return
-                # As an office does. Without a keeper, mail would wait and statuses go stale.
-                if is_due and presence.everyone_present(self._ctx):
-                    self._ctx.start_keeper()
-                events, news = self._news()
-                is_behind = len(events) == wire.MOST_EVENTS or bool(news["letters"])
-                if events or news["status"] or news["letters"] or is_due:
-                    yield from events
-                    yield {"type": wire.CHECKPOINT, "seq": self._seq, "mark": self._mark, **news}
-                    self._is_reset, due = False, time.monotonic() + self._beat
-
-    def _is_current(self) -> bool:
-        store = self._ctx.store
-        with suppress(OSError):
-            return (
-                os.path.samestat(self._store_file, os.stat(store.path))
-                and wire.is_same_journal(store, self._seq, self._mark)
-                and version_of(self._claim) == self._claimed
-                and self._name in elsewhere.visitors(self._ctx)
-            )
-        return False
-
-    def _news(self) -> tuple[list[Record], Record]:
-        ctx = self._ctx
-        with suppress(Problem):
-            ctx.refresh_settings()
-        # The status comes after the events, so that it is never behind them.
-        events = journal.since(ctx.store, self._seq, wire.MOST_EVENTS)
-        rows = crossing.unsent(ctx, self._name, after=self._last_letter)
-        is_catching_up = len(events) == wire.MOST_EVENTS and bool(self._status)
-        status = self._status if is_catching_up else own_status(ctx)
-        changes = {key: value for key, value in status.items() if self._status.get(key, ...) != value}
-        self._status = status
-        self._last_letter = rows[-1]["number"] if rows else self._last_letter
-        if events:
-            self._seq = events[-1]["seq"]
-            self._mark = wire.mark_of(ctx.store, self._seq)
-        news = {"name": self._name, "reset": self._is_reset, "status": changes}
-        letters = [crossing.as_letter(ctx, row) for row in rows]
-        # An agent may have written an event of any size, or one that looks like a checkpoint.
-        return [_sendable(event) for event in events], news | {"letters": letters}
-
-
-def _sendable(event: Record) -> Record:
-    flat = checking.event(event)
-    return flat | {"type": "unreadable"} if flat["type"] == wire.CHECKPOINT else flat
-
-
 def own_status(ctx: Context) -> Record:
     """Without what this ville itself sees on other machines: links are not transitive."""
     status = perform(ctx, "status")
-    return {key: status.get(key) for key in checking.STATUS} | {
+    return {key: status.get(key) for key in forms.STATUS} | {
         "agents": [agent for agent in status["agents"] if not agent["machine"]],
         "needs_you": [need for need in status["needs_you"] if "@" not in need["agent"]],
     }

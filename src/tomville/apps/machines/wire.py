@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from tomville.actions.context import Context
-from tomville.apps.machines import checking
+from tomville.apps.machines import forms
 from tomville.apps.messages.crossing import MOST_AT_ONCE
 from tomville.base import limits, locks
 from tomville.base.errors import WrongUsage
@@ -21,23 +21,23 @@ FORMAT = 1
 CHECKPOINT = "link.checkpoint"
 MOST_EVENTS = 200
 
-_KEY = checking.matching(r"[!-~]{1,64}")
+_KEY = forms.matching(r"[!-~]{1,64}")
 
-RECEIPT = checking.record(
+RECEIPT = forms.record(
     {
         "key": _KEY,
-        "state": checking.one_of("queued", "unconfirmed", "delivered", "returned"),
-        "reason": checking.line(400),
+        "state": forms.one_of("queued", "unconfirmed", "delivered", "returned"),
+        "reason": forms.line(400),
     }
 )
-RECEIPTS = checking.listed(RECEIPT, MOST_AT_ONCE * 2)
-LETTERS = checking.listed(
-    checking.record(
+RECEIPTS = forms.listed(RECEIPT, MOST_AT_ONCE * 2)
+LETTERS = forms.listed(
+    forms.record(
         {
             "key": _KEY,
-            "from": checking.sender,
-            "to": checking.line(64),
-            "text": checking.text(limits.TEXT_BYTES + 1),
+            "from": forms.sender,
+            "to": forms.line(64),
+            "text": forms.text(limits.TEXT_BYTES + 1),
         }
     ),
     MOST_AT_ONCE,

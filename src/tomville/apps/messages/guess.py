@@ -7,7 +7,7 @@ from tomville.apps.messages import mailbox
 from tomville.base import clock
 from tomville.base.names import UNKNOWN
 from tomville.hosts import seats
-from tomville.hosts.choice import look_at
+from tomville.hosts.looking import look_at
 from tomville.store import journal
 
 _TEXT = "(guessed from the timing)"

@@ -23,6 +23,11 @@ def post(ctx: Context, sender: str, recipient: str, text: str, via: str) -> Mess
     return _store(ctx, sender, recipient, text, via, state, key)
 
 
+def via_of(ctx: Context) -> str:
+    """How a message that the caller writes has come."""
+    return "send" if ctx.dialogue.surface == "cli" else ctx.dialogue.surface
+
+
 def take_in(ctx: Context, sender: str, recipient: str, text: str, key: str) -> Message:
     """Stores a message from another machine, under the key that it was given there."""
     return _store(ctx, sender, recipient, text, "link", "queued", key)

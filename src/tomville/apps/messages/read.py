@@ -50,7 +50,7 @@ def inbox(
     if ctx.caller == UNKNOWN:
         raise Problem("not_allowed", "This agent is not on the team, so it has no inbox. Add --as NAME.")
     reader = addresses.own_address(ctx)
-    with ctx.store.transaction():
+    with ctx.store.transaction(writes=not peek):
         if id:
             letters, posts = [_letter(ctx, reader, id)], []
         else:

@@ -72,8 +72,7 @@ def send(
             raise WrongUsage("A message for later cannot be waited for.")
         schedule = import_module(registry.SCHEDULED_MESSAGES).schedule
         return dict(schedule(ctx, addresses.own_address(ctx), recipient, text, at, every))
-    via = "send" if ctx.dialogue.surface == "cli" else ctx.dialogue.surface
-    message = mailbox.post(ctx, addresses.own_address(ctx), recipient, text, via)
+    message = mailbox.post(ctx, addresses.own_address(ctx), recipient, text, mailbox.via_of(ctx))
     if ctx.by_owner and (presence.of(ctx, recipient) or recipient.partition("@")[2] in ctx.settings.machines):
         ctx.start_keeper()
     if ctx.dry_run or message["state"] == "posted" or not waits:

@@ -9,8 +9,9 @@ from contextlib import suppress
 from tomville.actions.context import Context
 from tomville.apps.agents import presence, sight
 from tomville.apps.messages import mailbox
-from tomville.hosts.choice import host_of, view_of
+from tomville.hosts.choice import host_of
 from tomville.hosts.herdr import Herdr
+from tomville.hosts.looking import view_of
 from tomville.hosts.panes import Pane, PaneRefused, PaneView
 from tomville.hosts.seats import Seat
 from tomville.runtimes import screens

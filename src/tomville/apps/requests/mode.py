@@ -64,7 +64,7 @@ def mode(
 def _far_mode(ctx: Context, name: str, mode: Mode | None) -> dict[str, Any]:
     """A change is never queued: hours later it would be a surprise."""
     from tomville.apps.agents import elsewhere
-    from tomville.apps.machines import calls, checking
+    from tomville.apps.machines import calls, forms
 
     machine, previous = calls.machine_named(ctx, name), ladder.of_machine(ctx, name)
     outage = elsewhere.outage(elsewhere.link(ctx, name))
@@ -74,7 +74,7 @@ def _far_mode(ctx: Context, name: str, mode: Mode | None) -> dict[str, Any]:
     _check_may_hold(ctx, mode)
     if elsewhere.is_cut_off(ctx, name):
         raise Problem("no_link", f"The mode was not changed: {outage}.")
-    form = checking.record({"previous": checking.STATUS["mode"], "notice": checking.line(300)})
+    form = forms.record({"previous": forms.STATUS["mode"], "notice": forms.line(300)})
     timeout = min(machine.patience, _PHONE_SECONDS) if ctx.dialogue.surface == "telegram" else None
     changed = calls.call(ctx, machine, "mode", {"mode": mode}, timeout=timeout)
     return _report(mode, **form(changed)) | {"machine": name}

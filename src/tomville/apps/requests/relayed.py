@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from tomville.actions.context import Context
-from tomville.apps.machines import checking, wire
+from tomville.apps.machines import forms, wire
 from tomville.apps.requests import answering, ledger, vault, view
 from tomville.base import clock, limits
 from tomville.base.errors import Problem
@@ -14,19 +14,19 @@ from tomville.base.errors import Problem
 MOST_AT_ONCE = 8
 SURFACE = "link"
 
-REQUEST_ID = checking.matching(r"[0-9a-f]{12}")
+REQUEST_ID = forms.matching(r"[0-9a-f]{12}")
 
-_TEXT = checking.text(limits.TEXT_BYTES)
-_DECISION = checking.record(
+_TEXT = forms.text(limits.TEXT_BYTES)
+_DECISION = forms.record(
     {
-        "choice": checking.one_of("", *answering.STATES),
+        "choice": forms.one_of("", *answering.STATES),
         "reason": _TEXT,
-        "answers": checking.listed(_TEXT, 100),
-        "seen": checking.line(64),
+        "answers": forms.listed(_TEXT, 100),
+        "seen": forms.line(64),
     }
 )
-_ITEMS = checking.listed(
-    checking.record({"id": REQUEST_ID, "wants_input": checking.flag, "decision": _DECISION}), MOST_AT_ONCE
+_ITEMS = forms.listed(
+    forms.record({"id": REQUEST_ID, "wants_input": forms.flag, "decision": _DECISION}), MOST_AT_ONCE
 )
 _HOOK_SECONDS = 2
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from tomville.actions.context import Context
 from tomville.apps.agents import elsewhere
-from tomville.apps.machines import calls, checking, wire
+from tomville.apps.machines import calls, forms, wire
 from tomville.apps.messages import addresses, mailbox
 from tomville.apps.requests import answering, mirror, relayed, view
 from tomville.apps.requests.mirror import Records, Request
@@ -21,26 +21,26 @@ DECIDED = "machine.decided"
 
 _FACTS = {
     "id": relayed.REQUEST_ID,
-    "agent": checking.sender,
-    "kind": checking.one_of("permission", "plan", "question", "safety"),
-    **dict.fromkeys(("tool", "subagent", "subagent_type", "summary"), checking.line(200)),
-    **dict.fromkeys(("held", "withheld", "is_genuine"), checking.flag),
+    "agent": forms.sender,
+    "kind": forms.one_of("permission", "plan", "question", "safety"),
+    **dict.fromkeys(("tool", "subagent", "subagent_type", "summary"), forms.line(200)),
+    **dict.fromkeys(("held", "withheld", "is_genuine"), forms.flag),
     "folder": lambda value: visible(value[:4096]) if isinstance(value, str) else "",
-    "blocked_because": checking.text(limits.TEXT_BYTES // 8),
+    "blocked_because": forms.text(limits.TEXT_BYTES // 8),
 }
-_REPORT = checking.record(
+_REPORT = forms.record(
     {
         **_FACTS,
-        "state": checking.one_of(
+        "state": forms.one_of(
             "cancelled", "pending", "answered_in_terminal", "timed_out", *answering.STATES.values()
         ),
-        "surface": checking.name,
-        **dict.fromkeys(("note", "refusal"), checking.line(500)),
-        **dict.fromkeys(("age", "hold"), lambda value: min(checking.count(value) / 1000, 1e9)),
+        "surface": forms.name,
+        **dict.fromkeys(("note", "refusal"), forms.line(500)),
+        **dict.fromkeys(("age", "hold"), lambda value: min(forms.count(value) / 1000, 1e9)),
         "input": lambda value: value if isinstance(value, str) and len(value) <= limits.TEXT_BYTES else "",
     }
 )
-_RESULT = checking.record({"requests": checking.listed(_REPORT, relayed.MOST_AT_ONCE)})
+_RESULT = forms.record({"requests": forms.listed(_REPORT, relayed.MOST_AT_ONCE)})
 _GONE: dict[str, Any] = _REPORT({"note": "it is no longer there"})
 _DEEPEST_INPUT = 100
 

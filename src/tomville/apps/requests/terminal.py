@@ -8,7 +8,7 @@ from tomville.apps.requests import holding, ledger, vault
 from tomville.apps.requests.ledger import Request
 from tomville.base import clock
 from tomville.hosts import seats
-from tomville.hosts.choice import look_at
+from tomville.hosts.looking import look_at
 from tomville.runtimes import screens
 from tomville.store.database import Row
 

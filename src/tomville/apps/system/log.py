@@ -49,10 +49,10 @@ def log(
     With --link it follows, and after each batch of events comes a line with the status and the mail.
     """
     if link:
-        from tomville.apps.machines import visits, wire
+        from tomville.apps.machines import streaming, wire
 
         callers.check_allowed(ctx, "owner", "link a ville to this one")
-        return visits.Stream(ctx, wire.request_in(link), since).lines()
+        return streaming.Stream(ctx, wire.request_in(link), since).lines()
     if since is not None and since < (whole := journal.whole_after(ctx.store)):
         ctx.dialogue.tell(f"Up to seq {whole}, routine events such as an agent's status are no longer kept.")
     if since is None and limit != 0:

@@ -135,8 +135,8 @@ def tell_holder(ctx: Context, task: Row, sender: str, news: str) -> None:
     from tomville.apps.messages import addresses, mailbox
 
     recipient = addresses.OWNER if holder == ctx.owner else holder
-    via = "send" if ctx.dialogue.surface == "cli" else ctx.dialogue.surface
-    mailbox.post(ctx, sender, recipient, f"{news} See `tmv task show {board.as_typed(task['id'])}`.", via)
+    text = f"{news} See `tmv task show {board.as_typed(task['id'])}`."
+    mailbox.post(ctx, sender, recipient, text, mailbox.via_of(ctx))
     if ctx.by_owner and presence.of(ctx, holder):
         ctx.start_keeper()
 

@@ -13,7 +13,7 @@ from tomville.art.pets import AVATAR, default_pet
 from tomville.base import clock
 from tomville.base.errors import Problem
 from tomville.hosts import seats
-from tomville.hosts.choice import view_of
+from tomville.hosts.looking import view_of
 from tomville.runtimes import commands
 from tomville.runtimes.kinds import HOOKED_KINDS
 

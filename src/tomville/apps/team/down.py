@@ -15,7 +15,7 @@ from tomville.base import background
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.text import aligned
 from tomville.hosts import seats
-from tomville.hosts.choice import view_of
+from tomville.hosts.looking import view_of
 from tomville.hosts.panes import current_pane
 from tomville.hosts.seats import Seat
 

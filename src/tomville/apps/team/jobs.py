@@ -6,7 +6,7 @@ from tomville.apps.agents import presence
 from tomville.apps.tasks import board
 from tomville.base import clock
 from tomville.hosts import seats
-from tomville.hosts.choice import look_at
+from tomville.hosts.looking import look_at
 
 # With no card in Review, `done` lasts long enough to be noticed.
 _SHORT_WHILE_SECONDS = 10

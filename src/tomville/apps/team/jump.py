@@ -12,7 +12,8 @@ from tomville.actions.dialogue import Program
 from tomville.apps.agents import presence
 from tomville.base.errors import Problem
 from tomville.hosts import seats
-from tomville.hosts.choice import host_of, look_at
+from tomville.hosts.choice import host_of
+from tomville.hosts.looking import look_at
 from tomville.hosts.panes import Pane, current_pane
 
 

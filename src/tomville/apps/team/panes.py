@@ -9,8 +9,9 @@ from tomville.base import background
 from tomville.base.files import read_record, write_record
 from tomville.base.processes import Process
 from tomville.hosts import seats
-from tomville.hosts.choice import default_host, host_of, launched_in, look_at
+from tomville.hosts.choice import default_host, host_of
 from tomville.hosts.host import Host
+from tomville.hosts.looking import launched_in, look_at
 from tomville.hosts.panes import Pane, PaneRefused, current_pane
 from tomville.hosts.seats import Seat
 from tomville.runtimes.launch import tmv_argv

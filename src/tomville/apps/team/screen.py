@@ -11,7 +11,7 @@ from tomville.apps.tasks import board
 from tomville.base.errors import Problem
 from tomville.base.text import clean
 from tomville.hosts import seats
-from tomville.hosts.choice import look_at
+from tomville.hosts.looking import look_at
 from tomville.runtimes import screens
 
 
