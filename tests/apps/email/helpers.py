@@ -34,5 +34,5 @@ def write_account(keys):
 
 def in_store(sql, *values):
     """As an agent in a sandbox can."""
-    with closing(sqlite3.connect(".tomville/state/ville.db", 30, isolation_level=None)) as store:
+    with closing(sqlite3.connect(".tomville/state/ville.db", timeout=30, isolation_level=None)) as store:
         return store.execute(sql, values).fetchall()

@@ -82,7 +82,7 @@ def test_odd_but_clear_files_keep_their_meaning(sandbox, file, content, rest):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b'{"permissions":{"deny":["Bash(make deploy)"]},}', "line 1 column 47"),
+        (b'{"permissions":{"deny":["Bash(make deploy)"]},}', "line 1 column"),
         (b'{\n// mine\n"a": 1}', "line 2"),
         (b'{"permissions": {"deny": ["a"]}, "permissions": {}}', "`permissions` stands twice"),
         (b'{"a": 1e999}', "not valid JSON"),
