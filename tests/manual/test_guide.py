@@ -27,17 +27,20 @@ def test_the_guide_from_its_first_line_to_its_last(sandbox, real_agents):
 
     user.run("sh", "-ec", install, cwd=user.clone())
     sandbox.init_git()
-    real_agents.trust(sandbox.project)
+    real_agents.trust_in_claude(sandbox.project)
     assert "dev (codex" in user.run("sh", "-ec", make_team).stdout
 
     terminal = in_new_terminal(start)
     team = wait_for(lambda: sandbox.json("status")["agents"], 90, until=lambda agents: agents[1]["pane_id"])
+    real_agents.trust_codex_folder(team[1]["pane_id"])
     real_agents.trust_codex_hooks(team[1]["pane_id"])
     sandbox.wait_for_screen(terminal, "opened", 90)
     wait_for(statuses, 90, until=lambda found: set(found.values()) <= {"idle", "done"})
     office = sandbox.tmux("display-message", "-p", "-t", ":office", "#{pane_id}")
 
-    assert "Add a --version flag" in user.run("sh", "-ec", hand_out + "\ntmv task list").stdout
+    real_agents.model.on("Add a --version flag", shell("tmv task take T1"), say("On it."), agent="dev")
+    user.run("sh", "-ec", hand_out)
+    wait_for(lambda: sandbox.json("task", "show", "T1"), 90, until=lambda task: task["column"] == "doing")
     real_agents.model.wait_for_text("When T1 is in review")
     assert "tomville/dev" in sandbox.git("branch")
 

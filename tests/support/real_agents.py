@@ -67,16 +67,24 @@ class RealAgents:
         self.network.close()
 
     def trust(self, folder: Path) -> None:
-        """Record in both CLIs that the user trusts a folder. Until then Claude Code runs no hook there."""
+        """Record in both CLIs that the user trusts a folder."""
+        self.trust_in_claude(folder)
+        codex_file = self.codex_home / "config.toml"
+        table = f"[projects.{json.dumps(str(folder), ensure_ascii=False)}]"
+        if table not in (config := codex_file.read_text()):
+            codex_file.write_text(f'{config}\n{table}\ntrust_level = "trusted"\n')
+
+    def trust_in_claude(self, folder: Path) -> None:
+        """Until then Claude Code runs no hook there."""
         claude_file = self.claude_config / ".claude.json"
         state = json.loads(claude_file.read_bytes()) if claude_file.exists() else {}
         state.setdefault("projects", {}).setdefault(str(folder), {})["hasTrustDialogAccepted"] = True
         claude_file.write_text(json.dumps(state))
 
-        codex_file = self.codex_home / "config.toml"
-        table = f"[projects.{json.dumps(str(folder), ensure_ascii=False)}]"
-        if table not in (config := codex_file.read_text()):
-            codex_file.write_text(f'{config}\n{table}\ntrust_level = "trusted"\n')
+    def trust_codex_folder(self, pane: str) -> None:
+        question = "Trust this folder?"
+        self.terminal.wait_for_screen(pane, question, START_SECONDS)
+        self.press_until(pane, "Enter", lambda screen: question not in screen)
 
     def trust_codex_hooks(self, pane: str) -> None:
         """Wait for Codex's "Hooks need review" screen, and choose "Trust all and continue"."""

@@ -4,6 +4,7 @@ import json
 import os
 
 from tomville.base.programs import run
+from tomville.runtimes import codex_config
 from tomville.runtimes.launch import LONG_HOOK_SECONDS, Launch, hook_command
 
 _EVENTS = (
@@ -30,7 +31,7 @@ def arguments(launch: Launch) -> list[str]:
         "--no-daemon",
         *(("--model", launch.model) if launch.model else ()),
         *(("--sandbox", launch.sandbox) if launch.sandbox else ()),
-        *(word for folder in launch.writable for word in ("--add-dir", str(folder))),
+        *_writable_folders(launch),
         *(word for key, value in overrides.items() for word in ("-c", f"{key}={value}")),
     ]
 
@@ -40,10 +41,22 @@ def queue(program: str, env: dict[str, str], conversation: str, text: str) -> No
     run([program, "queue", "--thread", conversation, f"--message={text}"], env=dict(os.environ) | env)
 
 
+def _writable_folders(launch: Launch) -> list[str]:
+    """A read-only Codex exits on `--add-dir`, and it is read-only until the folder is trusted.
+
+    The setting is always accepted, but it replaces the user's list and permission profiles ignore it.
+    """
+    folders = [str(folder) for folder in launch.writable]
+    own = codex_config.sandbox_in(launch.folder)
+    if launch.sandbox or own.may_write:
+        return [word for folder in folders for word in ("--add-dir", folder)]
+    return ["-c", f"sandbox_workspace_write.writable_roots={_toml([*own.writable_roots, *folders])}"]
+
+
 def _hook(event: str) -> str:
     timeout = f",timeout={LONG_HOOK_SECONDS}" if event == "PermissionRequest" else ""
     return f'[{{hooks=[{{type="command",command={_toml(hook_command("codex", event))}{timeout}}}]}}]'
 
 
-def _toml(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+def _toml(value: str | list[str]) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -19,6 +19,8 @@ _MOMENTS = {"PreToolUse": "before-tool", "PostToolUse": "after-tool", "PostToolU
 class Launch(NamedTuple):
     """What an agent is to be started with. Each runtime turns it into its CLI's arguments."""
 
+    # Where it works.
+    folder: Path
     seat_folder: Path
     search_path: str
     instructions: str

@@ -82,10 +82,8 @@ def test_one_failure_is_explained_and_does_not_stop_the_rest(site, sandbox, fake
         assert part in report["ann"]["detail"]
 
     fake_agents["ann"].fail_at_start(None)
-    assert "tmv down ann" in ville.up("ann", check=False)["ann"]["detail"]
-    sandbox.tmv("down", "ann")
-    assert report["ann"]["pane_id"] not in site.panes()
     assert states(ville.up("ann", "--no-office")) == {"ann": "started"}
+    assert report["ann"]["pane_id"] not in site.panes()
 
 
 def test_an_agent_that_shows_no_prompt_in_time_is_named_with_its_process(site, sandbox):
@@ -154,7 +152,7 @@ def test_a_sandbox_may_write_the_shared_notes_unless_they_lead_elsewhere(sandbox
         notes.symlink_to(sandbox.home)
     pane = sandbox.open_pane("sh", "-c", "tmv run dev >~/arguments; echo ran; sleep 600")
     sandbox.wait_for_screen(pane, "ran")
-    assert (f"--add-dir {notes} " in (sandbox.home / "arguments").read_text()) != is_link
+    assert (f'"{notes}"' in (sandbox.home / "arguments").read_text()) != is_link
     assert notes.is_dir()
 
 

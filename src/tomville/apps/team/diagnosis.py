@@ -23,6 +23,11 @@ _KNOWN_FAILURES = (
         "Codex's sandbox cannot start here",
         codex_sandbox.command_to_turn_off("{name}"),
     ),
+    (
+        "Error adding directories",
+        "Codex's own settings let it write nothing, so it could not use the ville",
+        "tmv config set agents.{name}.sandbox workspace-write",
+    ),
     (LOCKED_CONVERSATION, "its conversation is locked by another process", "tmv up {name} --fresh"),
     ("os error 38", "this system lacks a call that {kind} needs, as PRoot does", "update {kind}"),
     (

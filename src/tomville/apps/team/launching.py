@@ -30,6 +30,7 @@ def prepare(
     search_path = f"{furnish(seat_folder)}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
     in_worktree = folder.is_relative_to(worktrees.checkout_of(ctx.ville, name))
     launch = Launch(
+        folder=folder,
         seat_folder=seat_folder,
         search_path=search_path,
         instructions=rules.instructions(ctx, name, branch_of(name) if in_worktree else ""),

@@ -30,7 +30,7 @@ def start(ctx: Context, name: str, *, fresh: bool) -> Outcome:
     kind = roster.kind_to_launch(ctx, name)
     # One that is not installed is refused here, in a dry run too.
     commands.program_of(kind)
-    if seat and seat.owned and (view := view_of(seat.pane)) and not seat.was_ready:
+    if seat and seat.owned and not seat.was_ready and (view := view_of(seat.pane)) and not view.has_exited:
         return _failure(seat, view, "failed to start last time")
     conversation = seat.conversation if seat and seat.kind == kind and not fresh else ""
     if conversation and (pane := discovery.pane_with(ctx, conversation)):
