@@ -38,7 +38,7 @@ def test_the_guide_from_its_first_line_to_its_last(sandbox, real_agents):
     wait_for(statuses, 90, until=lambda found: set(found.values()) <= {"idle", "done"})
     office = sandbox.tmux("display-message", "-p", "-t", ":office", "#{pane_id}")
 
-    real_agents.model.on("Add a --version flag", shell("tmv task take T1"), say("On it."), agent="dev")
+    real_agents.model.on("T1 is yours", shell("tmv task take T1"), say("On it."), agent="dev")
     user.run("sh", "-ec", hand_out)
     wait_for(lambda: sandbox.json("task", "show", "T1"), 90, until=lambda task: task["column"] == "doing")
     real_agents.model.wait_for_text("When T1 is in review")
