@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.real_team import trusted_ville
 from tests.support.script import say, shell
 from tests.support.ville import Ville
 
@@ -48,7 +49,15 @@ def test_once_trusted_it_writes_the_store_its_branch_and_its_users_own_folders(s
 )
 def test_it_does_not_exit_over_the_folders_that_it_is_given(sandbox, real_agents, setting):
     configure(real_agents, setting)
-    sandbox.init_git()
-    real_agents.trust(sandbox.project)
-    dev = Ville(sandbox, "dev=codex").up("--no-office", check=False)["dev"]
+    dev = trusted_ville(sandbox, real_agents, "dev=codex").up("--no-office", check=False)["dev"]
     assert (dev["state"], "trust Tomville's hooks" in dev["detail"]) == ("waiting", True), dev["detail"]
+
+
+def test_a_project_that_keeps_it_read_only_is_explained_and_the_fix_works(sandbox, real_agents):
+    (sandbox.project / ".codex").mkdir()
+    (sandbox.project / ".codex/config.toml").write_text('sandbox_mode = "read-only"\n')
+    ville = trusted_ville(sandbox, real_agents, "dev=codex")
+    fix = "config set agents.dev.sandbox workspace-write"
+    assert f"tmv {fix}" in ville.up("--no-office", check=False)["dev"]["detail"]
+    sandbox.tmv(*fix.split())
+    assert "trust Tomville's hooks" in ville.up("--no-office")["dev"]["detail"]
