@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tomville.base.errors import Problem
 from tomville.hosts import herdr_starts
-from tomville.hosts.herdr_socket import Record, Refused, Unreachable, call, pane_of, unless_gone
+from tomville.hosts.herdr_socket import NotListening, Record, Refused, Unreachable, call, pane_of, unless_gone
 from tomville.hosts.host import Occupant, Start
 from tomville.hosts.panes import FEWEST_ROWS, Pane, PaneRefused, PaneView
 
@@ -29,7 +29,10 @@ class Herdr:
             statuses = {each.pane: each.status for each in self.occupants()} if read else {}
             for pane in filter(records.__contains__, panes):
                 with unless_gone():
-                    views[pane] = self._view(records[pane], statuses.get(pane, ""), with_screen=pane in read)
+                    view = self._view(records[pane], statuses.get(pane, ""), with_screen=pane in read)
+                    # One that has got its shell since the listing has a new address, and this one is void.
+                    if pane_of(self.server, records[pane]) == pane:
+                        views[pane] = view
         return views
 
     def occupants(self) -> list[Occupant]:
@@ -178,8 +181,8 @@ class Herdr:
         # A herdr that hangs up now may have typed it, so that is no refusal.
         try:
             self._call(method, **{address: record["pane_id"]}, **content)
-        except Refused as refusal:
-            raise PaneRefused("pane_refused", refusal.message) from None
+        except (Refused, NotListening) as problem:
+            raise PaneRefused("pane_refused", problem.message) from None
 
     def _record(self, pane: Pane) -> Record:
         if record := self._records().get(pane):

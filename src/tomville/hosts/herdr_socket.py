@@ -35,6 +35,10 @@ class Unreachable(Problem):
     """No server is listening, or it hung up without a reply."""
 
 
+class NotListening(Unreachable):
+    """The request did not get through, so nothing was done."""
+
+
 class Refused(Problem):
     """herdr answered with an error, whose own code is `reason`."""
 
@@ -106,7 +110,7 @@ class _Connection:
         try:
             self._socket = socket.socket(socket.AF_UNIX)
         except OSError as error:
-            raise self._lost(error) from None
+            raise self._lost(error, NotListening) from None
         self._socket.settimeout(_TIMEOUT_SECONDS)
 
     def ask(self, method: str, params: Record) -> Record:
@@ -116,7 +120,7 @@ class _Connection:
                 json.dumps({"id": "tmv", "method": method, "params": params}).encode() + b"\n"
             )
         except OSError as error:
-            raise self._lost(error) from None
+            raise self._lost(error, NotListening) from None
         while b"\n" not in self._unread:
             self._receive()
         line, _, self._unread = self._unread.partition(b"\n")
@@ -146,10 +150,10 @@ class _Connection:
             raise Refused(method, message["error"])
         return message
 
-    def _lost(self, error: OSError) -> Problem:
+    def _lost(self, error: OSError, kind: type[Unreachable] = Unreachable) -> Problem:
         if isinstance(error, TimeoutError):
             return Problem("timeout", f"herdr did not answer within {_TIMEOUT_SECONDS} seconds.")
-        return Unreachable("no_host", f"herdr does not answer at {self._server}: {describe(error)}.")
+        return kind("no_host", f"herdr does not answer at {self._server}: {describe(error)}.")
 
 
 class Stream(_Connection):

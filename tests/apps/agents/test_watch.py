@@ -3,8 +3,15 @@
 import os
 import shutil
 import signal
+from contextlib import closing
+from unittest.mock import Mock
+
+import pytest
 
 from tests.support.fake_team import start_fakes
+from tomville.actions.context import scratch
+from tomville.apps.agents import departures
+from tomville.apps.agents.screen_watch import ScreenWatch
 
 
 def test_what_fires_no_hook_still_shows_and_a_silent_tool_stays_working(sandbox, fake_agents):
@@ -68,3 +75,14 @@ def test_a_tmux_that_hangs_is_not_asked_again_and_holds_up_no_mail(sandbox, fake
     gate.touch()
     fake_agents["bob"].interrupt()
     ville.wait_for_agent("bob", status="idle")
+
+
+def test_news_is_not_forgotten_with_a_round_that_fails(sandbox, monkeypatch):
+    watch, sweep = ScreenWatch(), Mock(side_effect=[TimeoutError, []])
+    monkeypatch.setattr(departures, "sweep", sweep)
+    with closing(scratch(sandbox.project, "[agents.ann]\nkind = 'claude'")) as ctx:
+        with pytest.raises(TimeoutError):
+            watch.step(ctx)
+        watch.step(ctx)
+        watch.step(ctx)
+    assert sweep.call_count == 2

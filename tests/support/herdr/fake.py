@@ -4,12 +4,13 @@ import shlex
 import sys
 import threading
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from operator import call
 from pathlib import Path
 from typing import Any, Self
 
 from tests.support.herdr import cli
-from tests.support.herdr.listener import Listener
+from tests.support.herdr.listener import HangUp, Listener
 from tests.support.herdr.protocol import TICK_SECONDS, Json, Refusal, Status
 from tests.support.herdr.session import Session
 from tests.support.herdr.watching import look_at_panes
@@ -187,6 +188,23 @@ class FakeHerdr:
     def refuse_subscriptions(self, refusing: bool = True) -> None:
         """Streams that are already open stay open."""
         self._session.events.refusing = refusing
+
+    def hang_up_on(self, method: str, *, carried_out: bool, skip: int = 0) -> None:
+        """Give no reply to the next request for this method, after `skip` that go well."""
+
+        def hang_up(carry_out: Callable[[], Any]) -> None:
+            if carried_out:
+                carry_out()
+            raise HangUp
+
+        self._session.detours[method] = [*[call] * skip, hang_up]
+
+    def before_next(self, method: str, action: Callable[[], object]) -> None:
+        def act_first(carry_out: Callable[[], Any]) -> Any:
+            action()
+            return carry_out()
+
+        self._session.detours[method] = [act_first]
 
     def start(self) -> None:
         self._listener = Listener(self._session, self.requests, self.violations)

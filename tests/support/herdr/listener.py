@@ -8,6 +8,7 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator
+from functools import partial
 
 from tests.support.herdr.contract import output_violations, request_violations
 from tests.support.herdr.methods import METHODS
@@ -16,6 +17,10 @@ from tests.support.herdr.session import Session
 
 _MAX_LINE_BYTES = 1024 * 1024
 _PATIENCE_SECONDS = 5
+
+
+class HangUp(Exception):
+    """Ends the connection without a reply."""
 
 
 class Listener:
@@ -92,6 +97,8 @@ class Listener:
             if refusal.code == "invalid_request":
                 self._violations.append(f"{line[:300]}: {refusal}")
             yield {"id": request_id, "error": {"code": refusal.code, "message": refusal.message}}
+        except HangUp:
+            return
         except Exception as error:  # noqa: BLE001 - a fault in this thread must still fail the test
             self._violations.append(traceback.format_exc())
             yield {"id": request_id, "error": {"code": "internal_error", "message": repr(error)}}
@@ -128,5 +135,6 @@ def _read_line(connection: socket.socket) -> tuple[str, bytes]:
 def _dispatch(session: Session, *, id: str, method: str, params: Json) -> Iterator[Json | None]:
     if method not in METHODS:
         raise Refusal("invalid_request", f"unknown variant `{method}`, or one that the fake lacks")
-    outcome = METHODS[method](session, **arguments_for(METHODS[method], params))
+    carry_out = partial(METHODS[method], session, **arguments_for(METHODS[method], params))
+    outcome = session.detours[method].pop(0)(carry_out) if session.detours.get(method) else carry_out()
     yield from [outcome] if isinstance(outcome, dict) else outcome

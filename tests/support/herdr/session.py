@@ -1,8 +1,9 @@
 """One server's state, and the changes to its layout with the events that each causes."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 from tests.support.herdr.events import STATUS_CHANGED, Events
 from tests.support.herdr.layout import Pane, Tab, Workspace, new_terminal_id, serials
@@ -27,6 +28,8 @@ class Session:
         self.unrecognised: set[str] = set()
         self.hides_jobs = False
         self.linger_seconds = 0.0
+        # By method, for its next requests in turn: each is given the function that carries its request out.
+        self.detours: dict[str, list[Callable[[Callable[[], Any]], Any]]] = {}
         self.lock = threading.Condition()
         self.terminals = Terminals(sandbox)
         self.events = Events()

@@ -42,12 +42,13 @@ class ScreenWatch:
     def __init__(self) -> None:
         self._memories: dict[str, _Memory] = {}
         self._here: list[tuple[Row, Seat]] = []
-        self._has_looked = False
+        self._must_sweep = False
 
     def step(self, ctx: Context) -> float:
         is_calm = all(_is_at_rest(agent, seat) and seat.is_alive() for agent, seat in self._here)
-        # `changed` does not see what this job wrote itself, in a round in which it looked.
-        if ctx.store.changed() or self._has_looked or not is_calm:
+        if ctx.store.changed() or self._must_sweep or not is_calm:
+            # `changed` tells its news only once, and this round may fail.
+            self._must_sweep = True
             self._here = departures.sweep(ctx)
             sessions = [agent["session"] for agent, _ in self._here]
             self._memories = {session: self._memories.get(session) or _Memory() for session in sessions}
@@ -59,7 +60,8 @@ class ScreenWatch:
             self._note_tool(ctx, agent, memory)
             if seen := _seen(seat, views.get(seat.pane) if seat.pane else None):
                 self._judge(ctx, agent, seat, memory, *seen)
-        self._has_looked = bool(due)
+        # `changed` does not see what this job wrote itself, in a round in which it looked.
+        self._must_sweep = bool(due)
         poll: float = ctx.settings["poll_seconds"]
         return poll if due else max(poll, _IDLE_ROUND_SECONDS)
 

@@ -11,10 +11,12 @@ from tomville.apps.agents import presence, sight
 from tomville.apps.messages import mailbox
 from tomville.hosts.choice import host_of
 from tomville.hosts.herdr import Herdr
+from tomville.hosts.herdr_socket import Unreachable
 from tomville.hosts.looking import view_of
 from tomville.hosts.panes import Pane, PaneRefused, PaneView
 from tomville.hosts.seats import Seat
 from tomville.runtimes import screens
+from tomville.runtimes.screens import Reading
 from tomville.store.database import Row
 
 # An Enter that comes hard on a paste is taken for part of it.
@@ -33,7 +35,7 @@ def own_view(seat: Seat) -> PaneView | None:
 
 def type_message(ctx: Context, seat: Seat, pane: Pane, number: int, text: str) -> bool:
     """False if none of it reached the pane. Cut short later, it stays unconfirmed, and so in the inbox."""
-    has_begun = False
+    pasted = ""
     with suppress(PaneRefused):
         if pane.host == "herdr" and not screens.can_read(seat.kind):
             # herdr knows this CLI's dialogs, and we do not.
@@ -42,13 +44,37 @@ def type_message(ctx: Context, seat: Seat, pane: Pane, number: int, text: str) -
         # The space closes the picker that a last word such as $NAME or @file opens, which would eat Enter.
         for piece in screens.paste_pieces(seat.kind, text + " "):
             if not _is_listening(ctx, seat):
-                return has_begun
-            host_of(pane).paste(pane, [piece])
-            has_begun = True
+                return bool(pasted)
+            try:
+                host_of(pane).paste(pane, [piece])
+            except (PaneRefused, Unreachable) as problem:
+                is_untouched = isinstance(problem, PaneRefused) and not pasted
+                if is_untouched or not _make_good(ctx, seat, pane, number, pasted, piece):
+                    raise
+            pasted += piece
         before = presence.of(ctx, seat.name)
         if before and _submit(ctx, seat, pane, text):
             _await_turn(ctx, seat, number, before)
-    return has_begun
+    return bool(pasted)
+
+
+def _make_good(ctx: Context, seat: Seat, pane: Pane, number: int, pasted: str, piece: str) -> bool:
+    """Whether the box has the piece now. A host that was away for an instant may or may not have typed it."""
+    deadline, lacks_it = time.monotonic() + _PATIENCE_SECONDS, False
+    while time.monotonic() < deadline:
+        time.sleep(_LOOK_SECONDS)
+        reading = sight.read(seat.kind, view) if (view := own_view(seat)) else Reading("unknown")
+        # In a text that repeats itself, the box may pass for both.
+        is_as_after = screens.is_only(reading, pasted + piece)
+        is_as_before = screens.is_only(reading, pasted) if pasted else reading.draft == ""
+        if is_as_after and not is_as_before:
+            return True
+        lacks_it = is_as_before and not is_as_after and reading.state == "ready"
+    # A box is empty too when its user has pressed Enter on our text.
+    if not (lacks_it and mailbox.find(ctx, number)["state"] == "unconfirmed" and _is_listening(ctx, seat)):
+        return False
+    host_of(pane).paste(pane, [piece])
+    return True
 
 
 def _is_listening(ctx: Context, seat: Seat) -> bool:
@@ -80,7 +106,9 @@ def _submit(ctx: Context, seat: Seat, pane: Pane, text: str) -> bool:
         is_due = not pressed_at or time.monotonic() - pressed_at >= _AGAIN_SECONDS
         if is_safe and is_due and not view.is_covered and agent["status"] != "blocked":
             with suppress(PaneRefused):
-                host_of(pane).press_enter(pane)
+                # If the host hangs up, the next look tells whether it pressed the key.
+                with suppress(Unreachable):
+                    host_of(pane).press_enter(pane)
                 pressed_at = time.monotonic()
     return False
 
