@@ -53,6 +53,25 @@ def test_the_mouse_and_the_keyboard_move_a_card_and_a_refused_move_springs_back(
     assert len(ville.events("task.moved")) == 3
 
 
+def test_the_release_after_escape_is_no_click_however_late_it_comes(ville, server, visit):
+    data("task", "new", "Fix the login")
+    page = visit(server.link)
+    go_to(page, "Board")
+
+    carry(page, "T1", "Review")
+    page.keyboard.press("Escape")
+    page.wait_for_timeout(300)
+    page.mouse.move(*middle(card(page, "T1")))
+    page.mouse.up()
+    page.wait_for_timeout(300)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+    for open_it in (lambda: card(page, "T1").press("Enter"), card(page, "T1").click):
+        open_it()
+        expect(page.get_by_role("dialog")).to_contain_text("Fix the login")
+        close(page.get_by_role("dialog"))
+
+
 def test_a_finger_scrolls_the_board_and_drags_by_the_grip_or_after_a_rest(ville, server, visit):
     for number in range(27):
         data("task", "new", f"Chore {number + 1}")

@@ -6,8 +6,6 @@ import { offers } from "../ville.js";
 /** @import { Moves } from "./board.js" */
 
 const REST_MILLISECONDS = 350;
-// How long after a release its click may come.
-const CLICK_MILLISECONDS = 50;
 const SLIP_PIXELS = 6;
 const EDGE_PIXELS = 56;
 const SCROLL_PIXELS_A_FRAME = 10;
@@ -19,11 +17,15 @@ const SCROLL_PIXELS_A_FRAME = 10;
 export function allowDragging(view, moves) {
   /** @type {HTMLElement | null} The copy that follows the pointer. */
   let ghost = null;
+  let wasDragged = false;
 
   // Only a listener that was there before the touch began can keep it from scrolling.
   view.addEventListener("touchmove", (event) => ghost && event.preventDefault(), { passive: false });
   view.addEventListener("contextmenu", (event) => ghost && event.preventDefault());
+  // The release that ends a drag is no click on the card. A key's click has no `detail`.
+  view.addEventListener("click", (event) => wasDragged && event.detail && event.stopPropagation(), true);
   view.addEventListener("pointerdown", (press) => {
+    wasDragged = false;
     const card = /** @type {Element} */ (press.target).closest(".card");
     if (card instanceof HTMLElement && press.isPrimary && !press.button && offers("task move"))
       follow(card, press);
@@ -68,7 +70,7 @@ export function allowDragging(view, moves) {
       clearTimeout(resting);
       ghost?.remove();
       card.classList.remove("lifted");
-      if (ghost) swallowClick();
+      wasDragged = Boolean(ghost);
       ghost = null;
       moves.drop(card.dataset.card ?? "", from && column, from);
     }
@@ -122,12 +124,4 @@ function scrollNearEdge(view, y) {
   const { top, bottom } = lanes.getBoundingClientRect();
   if (y > bottom - EDGE_PIXELS) lanes.scrollTop += SCROLL_PIXELS_A_FRAME;
   else if (y > top && y < top + EDGE_PIXELS) lanes.scrollTop -= SCROLL_PIXELS_A_FRAME;
-}
-
-/** The release that ends a drag is no click on the card. */
-function swallowClick() {
-  const swallowing = new AbortController();
-  const listening = { capture: true, signal: swallowing.signal };
-  addEventListener("click", (event) => event.stopPropagation(), listening);
-  setTimeout(() => swallowing.abort(), CLICK_MILLISECONDS);
 }
