@@ -59,6 +59,9 @@ def test_one_that_runs_up_becomes_the_lead_and_its_pane_outlasts_down(site, sand
     pane = site.open_shell()
     site.run(pane, "gemini")
     site.wait_for_screen(pane, "ready")
+    if site.name == "herdr":
+        # With no keeper, `status` looks only once, and herdr takes a moment to notice an agent.
+        sandbox.wait_for(site.agent_names, what="herdr to list it")
     shell = site.open_shell()
     site.run(shell, "tmv status")
     site.wait_for_screen(shell, "gemini")
