@@ -20,6 +20,12 @@ def wait_for_guests(sandbox, *names):
     return sandbox.wait_for(lambda: guests(sandbox), what=f"{names}", until=lambda seen: tuple(seen) == names)
 
 
+def quit_at_prompt(site, pane):
+    """An agent is seated before it reads keys, and an Enter typed that early reaches it as a new line."""
+    site.wait_for_screen(pane, "Claude Code")
+    site.run(pane, "/exit")
+
+
 @pytest.fixture
 def ville(sandbox, fake_agents):
     sandbox.init_git()
@@ -42,7 +48,7 @@ def test_one_walks_in_gets_its_mail_keeps_its_name_and_pet_and_leaves(site, sand
     fake_agents["unnamed"].wait_to_hear("welcome aboard")
     site.wait_for_screen(second, "welcome aboard")
 
-    site.run(first, "/exit")
+    quit_at_prompt(site, first)
     sandbox.tmv("keeper", "stop")
     sandbox.tmv("keeper", "start")
     after = wait_for_guests(sandbox, "claude2")["claude2"]
@@ -99,7 +105,7 @@ def test_one_that_resumes_a_members_conversation_is_that_member_and_only_once(sa
     pane = site.open_shell()
     site.run(pane, f"{site.by_hand_command()} --resume {conversation}")
     ville.wait_for_agent("boss", presence="running", pane_id=pane)
-    site.run(pane, "/exit")
+    quit_at_prompt(site, pane)
     ville.wait_for_agent("boss", presence="stopped")
 
     # Chosen from its own list, the conversation is told only by its first hook.
