@@ -4,19 +4,22 @@ import json
 import shutil
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
+from tests.support import fake_screens
 from tests.support.fake_team import start_fakes
 from tests.support.sites import TmuxSite
 from tests.support.ville import Ville
 from tomville.actions.context import scratch
 from tomville.actions.perform import perform
 from tomville.apps.agents import presence
-from tomville.apps.messages import mailbox
+from tomville.apps.messages import mailbox, typist
 from tomville.apps.messages.delivery import Courier
 from tomville.base.errors import Problem
 from tomville.hosts import seats
+from tomville.hosts.panes import Pane
 
 SUBAGENT = {"id": "a1", "type": "subagent", "status": "running"}
 PASTE_MARKS = (b"\x1b[200~", b"\x1b[201~")
@@ -38,6 +41,31 @@ def test_nothing_is_typed_at_a_dialog_whatever_its_wording_and_whatever_the_stor
         ville.wait_for_message(sent, state="delivered")
         ville.wait_until_settled("ann")
         assert sum(f"the {dialog} going" in heard for heard in ann.heard) == 1
+
+
+def test_nothing_is_typed_into_a_first_box_that_a_trust_question_is_about_to_cover(sandbox, monkeypatch):
+    box, question = (
+        SimpleNamespace(screen="\n".join(rows), is_covered=False)
+        for rows in (fake_screens.prompt_rows("", "", None, 80), fake_screens.dialog_rows("trust", 80))
+    )
+    views, typed = [box, question], []
+    monkeypatch.setattr(typist, "own_view", lambda _: views.pop(0))
+    monkeypatch.setattr(typist, "type_message", lambda *arguments: typed.append(arguments[-1]) or True)
+    with closing(scratch(sandbox.project, "[agents.ann]")) as ctx:
+        seats.save(ctx.ville, seats.Seat("ann", "claude", pane=Pane("tmux", "", "", "%1")))
+        presence.arrive(ctx, "ann", "claude")
+        for text in ("first", "second"):
+            perform(ctx, "send", target="ann", text=text)
+        courier = Courier("ann")
+
+        courier.attempt(ctx)
+        assert (typed, mailbox.find(ctx, 1)["state"]) == ([], "queued")
+
+        # Only the first message waits for a second look.
+        views += [box, box, box]
+        courier.attempt(ctx)
+        courier.attempt(ctx)
+        assert ([text.split()[-1] for text in typed], views) == (["first", "second"], [])
 
 
 def test_only_our_own_text_is_submitted_and_an_ignored_enter_is_pressed_again(sandbox, fake_agents):

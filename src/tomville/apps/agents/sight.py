@@ -5,6 +5,8 @@ from tomville.runtimes import screens
 from tomville.runtimes.events import AT_A_DIALOG
 from tomville.runtimes.screens import Reading
 
+# A CLI that is starting may draw its input box just before a question covers it.
+SETTLE_SECONDS = 0.8
 _BUSY = {"working": Reading("working"), "blocked": Reading("dialog", detail=AT_A_DIALOG)}
 
 

@@ -33,6 +33,7 @@ class Courier:
         self.name = name
         self._draft: str | None = ""
         self._draft_changed_at = 0.0
+        self._settled_session = ""
 
     def attempt(self, ctx: Context) -> None:
         seat = seats.load(ctx.ville, self.name)
@@ -43,7 +44,7 @@ class Courier:
             agent = presence.of(ctx, self.name)
             if not agent or not keyless.may_take_mail(agent):
                 return
-            if obstacle := self._obstacle(ctx, agent, seat):
+            if obstacle := self._obstacle(ctx, agent, seat) or self._late_obstacle(ctx, agent, seat):
                 self._go_round(ctx, agent, seat, obstacle)
                 return
             rows, text = _claim_next(ctx, agent)
@@ -76,6 +77,16 @@ class Courier:
         if agent["subagents"]:
             return _Obstacle(f"{name} has a sub-agent running", keyless=True)
         return _Obstacle(f"{name} is working") if reading.state == "working" else None
+
+    def _late_obstacle(self, ctx: Context, agent: Row, seat: Seat) -> _Obstacle | None:
+        """A second look before a session's first message, unless a hook has shown that its start is over."""
+        if agent["heard"] or agent["session"] == self._settled_session:
+            return None
+        time.sleep(sight.SETTLE_SECONDS)
+        obstacle = self._obstacle(ctx, agent, seat)
+        if not obstacle:
+            self._settled_session = agent["session"]
+        return obstacle
 
     def _go_round(self, ctx: Context, agent: Row, seat: Seat, obstacle: _Obstacle) -> None:
         # A hook leaves Codex idle only after Esc, and it then ignores its queue until it is prompted.

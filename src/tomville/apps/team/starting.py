@@ -17,8 +17,6 @@ from tomville.runtimes import commands, screens
 from tomville.runtimes.kinds import HOOKED_KINDS
 
 _LOOK_SECONDS = 0.2
-# A CLI may draw its input box just before a question covers it. One with no known box only has to last.
-_SETTLE_SECONDS = 0.8
 
 
 def start(ctx: Context, name: str, *, fresh: bool) -> Outcome:
@@ -136,17 +134,18 @@ def _await_prompt(ctx: Context, seat: Seat, success: str) -> Outcome:
             return _failure(seat, view, "could not resume")
         if reading.state != last_state:
             last_state, changed = reading.state, now
-        if now - changed >= _SETTLE_SECONDS:
+        if now - changed >= sight.SETTLE_SECONDS:
             if reading.state == "dialog":
                 presence.set_status(ctx, seat.name, "blocked", "screen", reading.detail, unless_after=agent)
                 return Outcome(
                     "waiting",
                     f"it {reading.detail}: answer with `tmv open {seat.name}`; its mail will follow",
                 )
+            # One with no known box only has to last.
             if reading.state != "unknown" or not can_tell:
                 _mark_ready(ctx, seat, reading.state == "ready")
                 return Outcome(success)
-        if now - began >= max(timeout, _SETTLE_SECONDS * 2):
+        if now - began >= max(timeout, sight.SETTLE_SECONDS * 2):
             return _failure(
                 seat, view, f"showed no prompt within {timeout:g} seconds (the setting start_timeout)"
             )
