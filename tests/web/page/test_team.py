@@ -12,6 +12,7 @@ from tests.support.asking import Asking
 from tests.support.browser_page import PHONE, go_to
 from tests.support.fake_team import start_fakes
 from tests.support.sshd import Far
+from tests.support.waiting import wait_for
 from tests.web.page.looking import MARKUP, close, expect_plain_and_fitting, open_need, press
 
 ANN = {"TOMVILLE_AGENT": "ann"}
@@ -48,6 +49,29 @@ def test_a_message_reaches_a_running_agent_whose_screen_can_be_watched(sandbox, 
     go_to(page, "Team")
     page.locator("#team").get_by_role("button", name="boss").click()
     expect_plain_and_fitting(sheet.get_by_label("boss's screen"))
+
+
+def test_a_message_shows_once_though_the_stream_brings_it_before_its_answer(ville, server, visit):
+    data("send", "ann", "Go on")
+    page = visit(server.link)
+    go_to(page, "Chat")
+    page.locator("a[href='#chat/ann']").click()
+    expect(bubble(page, "Go on")).to_have_count(1)
+    held = []
+    page.route("**/api/v1/send", lambda route: held.append((route, route.fetch())), times=1)
+    page.get_by_label("Write to ann").fill("Go on")
+    page.keyboard.press("Enter")
+    # A route's handler runs only while the page is being called.
+    wait_for(lambda: page.title() and held, what="the server's answer")
+    data("send", "human:default", "Going", env=ANN)
+    expect(bubble(page, "Going")).to_be_visible()
+
+    expect(bubble(page, "Go on")).to_contain_text(["queued", "sending"])
+    assert bubble(page, "Go on").count() == 2
+    ((route, answer),) = held
+    route.fulfill(response=answer)
+    expect(bubble(page, "Go on")).to_contain_text(["queued", "queued"])
+    assert bubble(page, "Go on").count() == 2
 
 
 def test_a_conversation_keeps_its_draft_loads_earlier_pages_and_is_read_only_by_somebody_there(

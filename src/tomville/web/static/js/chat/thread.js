@@ -14,6 +14,7 @@ import { dotted } from "../words.js";
 import { bubbleOf } from "./bubbles.js";
 import { composerFor } from "./composer.js";
 import { History } from "./history.js";
+import { isUnderWay, lettersTo } from "./outbox.js";
 
 /** @import { Message } from "../records.js" */
 
@@ -34,6 +35,8 @@ export class Thread {
   #touched = Date.now();
   /** @type {Set<string>} Those that were unread when they were first shown. */
   #fresh = new Set();
+  /** @type {Set<string>} Those that cannot be a letter that is still under way. */
+  #known = new Set();
 
   /**
    * @param {string} address
@@ -114,6 +117,7 @@ export class Thread {
     // The stream may have been quicker, and know more.
     if (message && !this.#history.messages.some(({ id }) => id === message.id))
       this.#history.merge([message]);
+    if (message) this.#known.add(message.id);
     this.#show();
     this.#scroller.scrollTop = this.#scroller.scrollHeight;
   }
@@ -123,7 +127,7 @@ export class Thread {
     for (const { id } of this.#unreadMessages()) this.#fresh.add(id);
     showList(
       this.#bubbles,
-      [...messages, ...scheduled],
+      [...this.#withoutEchoes(messages), ...scheduled],
       ({ id }) => id,
       (message) => {
         const isPlainlyRead = message.to === ville.state.owner && message.state === "delivered";
@@ -137,6 +141,20 @@ export class Thread {
       this.#remark,
       isEmpty ? `No messages yet. What ${titleOf(this.address)} sends and is sent shows here.` : "",
     );
+  }
+
+  /**
+   * The stream can bring a message before its letter is answered, and it must not show as two.
+   * @param {Message[]} messages
+   */
+  #withoutEchoes(messages) {
+    const own = messages.filter(({ id, from }) => from === ville.state.owner && !this.#known.has(id));
+    const echoes = lettersTo(this.address)
+      .filter(isUnderWay)
+      .map((letter) => own.filter(({ text }) => text.trim() === letter.text.trim()).at(-1));
+    const others = messages.filter((message) => !echoes.includes(message));
+    for (const { id } of others) this.#known.add(id);
+    return others;
   }
 
   #showHead() {
