@@ -74,6 +74,34 @@ def test_a_message_shows_once_though_the_stream_brings_it_before_its_answer(vill
     assert bubble(page, "Go on").count() == 2
 
 
+def test_a_reopened_conversation_does_not_take_an_earlier_message_for_one_under_way(ville, server, visit):
+    data("send", "ann", "Go on")
+    data("send", "human:default", "Going", env=ANN)
+    page = visit(server.link)
+    go_to(page, "Chat")
+    page.locator("a[href='#chat/ann']").click()
+    expect(bubble(page, "Go on")).to_have_count(1)
+    held = []
+
+    def hold(route):
+        held.append(route)
+
+    page.route("**/api/v1/send", hold, times=1)
+    page.get_by_label("Write to ann").fill("Go on")
+    page.keyboard.press("Enter")
+    wait_for(lambda: page.title() and held, what="the request")
+
+    page.locator("a[href='#chat/boss']").click()
+    expect(page.get_by_label("Write to boss")).to_be_visible()
+    page.locator("a[href='#chat/ann']").click()
+    expect(bubble(page, "Going")).to_be_visible()
+
+    expect(bubble(page, "Go on")).to_contain_text(["queued", "sending"])
+    held[0].continue_()
+    expect(bubble(page, "Go on")).to_contain_text(["queued", "queued"])
+    assert bubble(page, "Go on").count() == 2
+
+
 def test_a_conversation_keeps_its_draft_loads_earlier_pages_and_is_read_only_by_somebody_there(
     ville, server, visit
 ):

@@ -22,6 +22,9 @@ import { isUnderWay, lettersTo } from "./outbox.js";
 const ATTENDED_MILLISECONDS = 15_000;
 const NEAR_END_PIXELS = 48;
 
+/** @type {Set<string>} Messages that cannot be a letter under way. Like the letters, it outlasts a thread. */
+const known = new Set();
+
 export class Thread {
   #history;
   #composer;
@@ -35,8 +38,6 @@ export class Thread {
   #touched = Date.now();
   /** @type {Set<string>} Those that were unread when they were first shown. */
   #fresh = new Set();
-  /** @type {Set<string>} Those that cannot be a letter that is still under way. */
-  #known = new Set();
 
   /**
    * @param {string} address
@@ -117,7 +118,7 @@ export class Thread {
     // The stream may have been quicker, and know more.
     if (message && !this.#history.messages.some(({ id }) => id === message.id))
       this.#history.merge([message]);
-    if (message) this.#known.add(message.id);
+    if (message) known.add(message.id);
     this.#show();
     this.#scroller.scrollTop = this.#scroller.scrollHeight;
   }
@@ -148,12 +149,12 @@ export class Thread {
    * @param {Message[]} messages
    */
   #withoutEchoes(messages) {
-    const own = messages.filter(({ id, from }) => from === ville.state.owner && !this.#known.has(id));
+    const own = messages.filter(({ id, from }) => from === ville.state.owner && !known.has(id));
     const echoes = lettersTo(this.address)
       .filter(isUnderWay)
       .map((letter) => own.filter(({ text }) => text.trim() === letter.text.trim()).at(-1));
     const others = messages.filter((message) => !echoes.includes(message));
-    for (const { id } of others) this.#known.add(id);
+    for (const { id } of others) known.add(id);
     return others;
   }
 
