@@ -26,6 +26,22 @@ def quit_at_prompt(site, pane):
     site.run(pane, "/exit")
 
 
+def start_agent_that_runs_commands(sandbox, site):
+    sandbox.install("gemini", 'echo ready; while read -r line; do eval "$line"; done')
+    pane = site.open_shell()
+    site.run(pane, "gemini")
+    site.wait_for_screen(pane, "ready")
+    if site.name == "herdr":
+        # With no keeper, `status` looks only once, and herdr takes a moment to notice an agent.
+        sandbox.wait_for(site.agent_names, what="herdr to list it")
+    return pane
+
+
+def wait_for_name_in_herdr(sandbox, site, pane, name):
+    __tracebackhide__ = True
+    sandbox.wait_for(site.agent_names, what=f"the name {name}", until=lambda names: names == {pane: name})
+
+
 @pytest.fixture
 def ville(sandbox, fake_agents):
     sandbox.init_git()
@@ -61,13 +77,7 @@ def test_one_walks_in_gets_its_mail_keeps_its_name_and_pet_and_leaves(site, sand
 
 
 def test_one_that_runs_up_becomes_the_lead_and_its_pane_outlasts_down(site, sandbox, ville):
-    sandbox.install("gemini", 'echo ready; while read -r line; do eval "$line"; done')
-    pane = site.open_shell()
-    site.run(pane, "gemini")
-    site.wait_for_screen(pane, "ready")
-    if site.name == "herdr":
-        # With no keeper, `status` looks only once, and herdr takes a moment to notice an agent.
-        sandbox.wait_for(site.agent_names, what="herdr to list it")
+    pane = start_agent_that_runs_commands(sandbox, site)
     shell = site.open_shell()
     site.run(shell, "tmv status")
     site.wait_for_screen(shell, "gemini")
@@ -77,12 +87,33 @@ def test_one_that_runs_up_becomes_the_lead_and_its_pane_outlasts_down(site, sand
     boss = ville.agent("boss")
     assert (boss["kind"], boss["pane_id"], guests(sandbox)) == ("gemini", pane, {})
     if site.name == "herdr":
-        assert site.agent_names() == {pane: "boss"}
+        wait_for_name_in_herdr(sandbox, site, pane, "boss")
 
     (stopped,) = sandbox.json("down", "--agents", "--yes")["agents"]
     assert (stopped["state"], stopped["detail"]) == ("stopped", "pane kept")
     site.run(pane, "echo still $((1 + 1))")
     site.wait_for_screen(pane, "still 2")
+
+
+def test_one_that_becomes_the_lead_while_the_keeper_names_it_gets_the_leads_name(herdr_site, sandbox, ville):
+    pane = start_agent_that_runs_commands(sandbox, herdr_site)
+    with herdr_site.fake.holding("agent.rename") as keeper_asked:
+        sandbox.tmv("status")
+        sandbox.wait_for(keeper_asked.is_set, what="the keeper to name the guest")
+        herdr_site.run(pane, "tmv up --no-office")
+        herdr_site.wait_for_screen(pane, "adopted")
+    wait_for_name_in_herdr(sandbox, herdr_site, pane, "boss")
+
+
+def test_one_keeps_the_name_that_the_owner_gave_it_in_herdr(herdr_site, sandbox, ville):
+    pane = start_agent_that_runs_commands(sandbox, herdr_site)
+    sandbox.tmv("status")
+    wait_for_name_in_herdr(sandbox, herdr_site, pane, "gemini")
+    herdr_site.call("agent.rename", target=pane, name="mine")
+    other = start_agent_that_runs_commands(sandbox, herdr_site)
+    # The keeper names the second in a listing that has the first one too.
+    sandbox.wait_for(lambda: herdr_site.agent_names().get(other), what="the second one's name")
+    assert herdr_site.agent_names() == {pane: "mine", other: "gemini2"}
 
 
 def test_one_that_only_inherited_a_panes_id_gets_neither_that_pane_nor_its_program(site, sandbox, ville):

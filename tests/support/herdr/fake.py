@@ -4,7 +4,8 @@ import shlex
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from operator import call
 from pathlib import Path
 from typing import Any, Self
@@ -205,6 +206,27 @@ class FakeHerdr:
             return carry_out()
 
         self._session.detours[method] = [act_first]
+
+    @contextmanager
+    def holding(self, method: str) -> Iterator[threading.Event]:
+        """Carry out the next request for this method only as the block ends. The event says that it came."""
+        came, let_go, carried_out = threading.Event(), threading.Event(), threading.Event()
+
+        def hold(carry_out: Callable[[], Any]) -> Any:
+            came.set()
+            while not let_go.is_set():
+                # Gives up the lock, so that other requests are answered meanwhile.
+                self._lock.wait(TICK_SECONDS)
+            outcome = carry_out()
+            carried_out.set()
+            return outcome
+
+        self._session.detours[method] = [hold]
+        try:
+            yield came
+        finally:
+            let_go.set()
+        wait_for(carried_out.is_set, what=f"the held {method}")
 
     def start(self) -> None:
         self._listener = Listener(self._session, self.requests, self.violations)

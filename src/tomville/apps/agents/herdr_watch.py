@@ -68,6 +68,8 @@ class _Follower:
         # Our agents by herdr's pane id, and the status that herdr last gave each.
         self._names: dict[str, str] = {}
         self._statuses: dict[str, str] = {}
+        # For each name that we have offered herdr, the pane that it was for.
+        self._offered: dict[str, str] = {}
 
     def is_due(self) -> bool:
         return not self.stream or time.monotonic() >= self._due_at
@@ -118,9 +120,13 @@ class _Follower:
         name_in = {seat.pane: seat.name for _, seat in here}
         ours = {name_in[each.pane]: each for each in occupants if each.pane in name_in}
         self._names = {occupant.handle: name for name, occupant in ours.items()}
+        offered = dict(self._offered)
         for name, occupant in ours.items():
             self._keep_in_step(ctx, name, occupant)
+            self._keep_named(ctx, name, occupant)
             self._note_status(ctx, name, occupant.status)
+        # A guest may have become a member just as it was given its guest's name.
+        is_decided &= offered == self._offered
         self._due_at = time.monotonic() + _BACKSTOP_SECONDS * is_decided
 
     def _keep_in_step(self, ctx: Context, name: str, occupant: Occupant) -> None:
@@ -137,8 +143,14 @@ class _Follower:
         # By this it is known again when herdr resumes it.
         if agent and not agent["heard"] and (conversation := as_conversation(occupant.conversation)):
             seats.update(ctx.ville, name, conversation=conversation)
-        if not occupant.name:
-            self._herdr.rename(occupant.handle, seats.names_in_host(ctx.ville, name))
+
+    def _keep_named(self, ctx: Context, name: str, occupant: Occupant) -> None:
+        """A name that the owner gave it stays."""
+        names = seats.names_in_host(ctx.ville, name)
+        is_outdated = occupant.name not in names and self._offered.get(occupant.name) == occupant.handle
+        if not occupant.name or is_outdated:
+            self._offered |= dict.fromkeys(names, occupant.handle)
+            self._herdr.rename(occupant.handle, names)
 
     def _note_status(self, ctx: Context, name: str, status: str) -> None:
         """Only changes count, so that a status in which herdr is stuck cannot overrule the screen."""
