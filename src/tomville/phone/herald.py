@@ -16,7 +16,7 @@ from tomville.store import journal
 
 # A message becomes stuck by waiting, with no event to say so.
 _REST_SECONDS = 30
-# An agent still looks blocked for an instant after its request has been answered.
+# An agent still looks blocked for an instant after its request was answered at the terminal.
 _FLICKER_SECONDS = 1
 _PINGED_NEEDS = ("blocked", "crashed", "undelivered", "draft", "help", "elsewhere")
 # All the cards that have moved make one ping, which has this key.

@@ -1,4 +1,5 @@
 import json
+import signal
 
 import pytest
 
@@ -177,3 +178,25 @@ def test_a_request_that_is_made_to_look_settled_still_shows_its_own_input(ville,
         {"command": "rm -rf build"},
         "Bash: rm -rf build",
     )
+
+
+@pytest.mark.parametrize(
+    ("verb", "status"), [("allow", "working"), ("deny", "working"), ("handback", "blocked")]
+)
+def test_an_answered_agent_does_not_need_the_owner_while_its_hook_has_yet_to_notice(
+    ville, sandbox, verb, status
+):
+    sandbox.tmv("mode", "all")
+    asking = Asking(ville, "bob", "PermissionRequest-Bash", kind="codex")
+    asking.process.send_signal(signal.SIGSTOP)
+    try:
+        sandbox.tmv("request", verb, asking.id, "--dry-run")
+        assert ville.agent("bob")["status"] == "blocked"
+        sandbox.tmv("request", verb, asking.id)
+        needs = sandbox.json("status")["needs_you"]
+    finally:
+        asking.process.send_signal(signal.SIGCONT)
+
+    assert [need["kind"] for need in needs] == (["blocked"] if status == "blocked" else [])
+    assert (asking.decision() or {"behavior": "handback"})["behavior"] == verb
+    assert ville.agent("bob")["status"] == status

@@ -4,6 +4,9 @@ import time
 
 from playwright.sync_api import expect
 
+from tests.cli.running import data
+from tests.support.waiting import wait_for
+
 MARKUP = "<img src=x onerror=alert(1)><b id=bold>&amp;</b>"
 
 _SPILLING = """() => [...document.querySelectorAll("body *")]
@@ -23,7 +26,14 @@ def press(within, name):
 
 
 def open_need(page, text):
-    page.locator("#needs").get_by_role("button").filter(has_text=text).click()
+    row = page.locator("#needs").get_by_role("button").filter(has_text=text)
+    expect(row).to_be_visible()
+    # A row that has just been settled may have yet to leave, which would move this one under the press.
+    wait_for(
+        lambda: page.locator("#needs li").count() == len(data("status")["needs_you"]),
+        what="the page to show the whole queue",
+    )
+    row.click()
     sheet = page.get_by_role("dialog")
     expect(sheet).to_be_visible()
     return sheet

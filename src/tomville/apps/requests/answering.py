@@ -5,7 +5,7 @@ from typing import Any
 
 from tomville.actions.context import Context
 from tomville.apps.messages import addresses, mailbox
-from tomville.apps.requests import ladder, ledger, terminal, vault, view
+from tomville.apps.requests import holding, ladder, ledger, terminal, vault, view
 from tomville.apps.requests.ledger import Outcome, Request
 from tomville.base import limits
 from tomville.base.errors import Conflict, Problem, WrongUsage
@@ -55,6 +55,9 @@ def decide(
         elif not ctx.dry_run:
             # An earlier allow may have been signed and then failed to commit.
             vault.revoke(ctx.ville, request["id"])
+        if ledger.has_dialog(request) and choice != "handback":
+            # Its hook takes a moment to notice, in which the agent would be back in Needs you as blocked.
+            holding.release_agent(ctx, request["agent"], goes_on=True)
         settled = view.brief(ledger.find(ctx, request_id))
     if not ctx.dry_run:
         mailbox.write_copy(ctx)

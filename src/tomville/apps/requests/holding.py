@@ -107,7 +107,7 @@ def _await(
     while True:
         if time.monotonic() >= deadline:
             if verdict := _time_out(ctx, request, asked):
-                return _leave(ctx, request, verdict)
+                return verdict
             has_news = True
         if has_news:
             row = ctx.store.row("SELECT state, note FROM requests WHERE id = ?", request["id"])
@@ -129,7 +129,11 @@ def _time_out(ctx: Context, request: Request, asked: Asked) -> Verdict | None:
         reply = asking.deny_reply(
             f"Nobody answered in time, so this was {note}. Do not try it another way; ask the owner."
         )
-    return Verdict("timed_out", reply) if ledger.settle(ctx, request, "timed_out", note) else None
+    with ctx.store.transaction():
+        if not ledger.settle(ctx, request, "timed_out", note):
+            return None
+        release_agent(ctx, request["agent"], goes_on=reply is not None)
+    return Verdict("timed_out", reply)
 
 
 def _obey(ctx: Context, request: Request, asked: Asked, state: str, note: str) -> Verdict:
