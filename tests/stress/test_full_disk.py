@@ -3,7 +3,7 @@
 import errno
 import json
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from unittest import mock
 
 from tests.cli.running import write_ville
@@ -41,18 +41,21 @@ def test_a_store_that_is_opened_on_a_full_disk_names_that_cause_and_loses_nothin
 
 
 def test_a_decision_reaches_its_agent_although_its_status_cannot_be_stored(sandbox):
-    with closing(scratch(sandbox.project, "[agents.ann]")) as ctx:
+    failing = mock.Mock(side_effect=Problem("store_unwritable", "Full."))
+    with closing(scratch(sandbox.project, "[agents.ann]")) as ctx, ExitStack() as disk_fills:
         presence.arrive(ctx, "ann", "claude")
         perform(ctx, "mode", mode="full")
 
-        def allow():
+        def allow_with_the_last_space():
             with closing(ctx.reopened()) as owner:
                 for request in perform(owner, "request list"):
                     perform(owner, "request allow", id=request["id"])
+            disk_fills.enter_context(mock.patch.object(holding, "release_agent", failing))
             return False
 
-        with mock.patch.object(holding, "release_agent", side_effect=Problem("store_unwritable", "Full.")):
-            verdict = holding.ask(ctx, "ann", Asked("permission", "Bash", {"command": "make"}), allow)
+        asked = Asked("permission", "Bash", {"command": "make"})
+        verdict = holding.ask(ctx, "ann", asked, allow_with_the_last_space)
+    failing.assert_called_once()
     assert verdict.reply["hookSpecificOutput"]["decision"]["behavior"] == "allow"
 
 
