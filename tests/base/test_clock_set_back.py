@@ -9,10 +9,8 @@ from tests.support.system import CHECKOUT
 from tomville.actions.context import scratch
 from tomville.actions.perform import perform
 from tomville.apps.agents import presence
-from tomville.apps.requests import holding, vault
 from tomville.base import clock
 from tomville.phone.herald import Herald
-from tomville.runtimes.asking import Asked
 
 DAY = 86400
 
@@ -41,13 +39,6 @@ def test_mail_from_before_that_does_not_arrive_still_joins_needs_you(ctx, set_ba
     perform(ctx, "send", target="ann", text="Hello")
     set_back()
     assert [need["kind"] for need in perform(ctx, "status")["needs_you"]] == ["undelivered"]
-
-
-def test_the_files_of_a_request_from_before_are_still_removed(ctx, set_back):
-    holding.ask(ctx, "ann", Asked("permission", "Bash", {"command": "true"}))
-    set_back()
-    vault.discard_stale(ctx.ville, set(), 60)
-    assert list((ctx.ville.private / "requests").iterdir()) == []
 
 
 def test_no_wait_is_measured_by_plain_subtraction():

@@ -1,4 +1,5 @@
 import os
+import time
 from pathlib import Path
 
 from tomville.apps.browser.places import Places
@@ -19,13 +20,16 @@ def test_a_long_log_is_emptied_under_its_writer_and_its_end_is_kept():
         assert (file.read_bytes(), len(old), old[-4:]) == (b"next", background.LOG_BYTES, b"last")
 
 
-def test_only_drafts_that_were_abandoned_are_removed():
+def test_only_drafts_that_were_abandoned_are_removed_whatever_their_date(monkeypatch):
     ville = Ville(Path.cwd())
     seat = ville.seats / "ann"
     seat.mkdir(parents=True)
     for name in (".seat.json.0123abcd.tmp", "seat.json"):
         (seat / name).touch()
-        os.utime(seat / name, (0, 0))
+    tidying.tidy(ville)
+    later = time.monotonic() + 601
+    monkeypatch.setattr(time, "monotonic", lambda: later)
     (seat / ".hook.0123abcd.tmp").touch()
+    os.utime(seat / ".hook.0123abcd.tmp", (0, 0))
     tidying.tidy(ville)
     assert sorted(os.listdir(seat)) == [".hook.0123abcd.tmp", "seat.json"]

@@ -5,19 +5,21 @@ from tomville.actions.providers import Job
 from tomville.apps.messages import mailbox
 from tomville.apps.requests import ledger, terminal, vault
 from tomville.base import clock
+from tomville.base.leftovers import Leftovers
 
 # A dialog must be seen before its leaving counts, and a quick hand answers it within a second.
 _EAGER_SECONDS = 3
 _EAGER_POLL_SECONDS = 0.25
 _REST_SECONDS = 300
 # A request's files are written before its row.
-_STALE_SECONDS = 60
+_LEFTOVERS = Leftovers(after_seconds=60)
 
 
 def _step(ctx: Context) -> float:
     requests = terminal.review(ctx)
     mailbox.write_copy(ctx)
-    vault.discard_stale(ctx.ville, {request["id"] for request in requests}, _STALE_SECONDS)
+    for request_id in _LEFTOVERS.among(vault.unawaited(ctx.ville) - {each["id"] for each in requests}):
+        vault.discard(ctx.ville, request_id)
     ages = [clock.since(request["opened"]) for request in requests if ledger.has_dialog(request)]
     if not ages:
         return _REST_SECONDS

@@ -5,11 +5,10 @@ Both are files in the owner's own folder, which an agent in a sandbox cannot wri
 
 import json
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
-from tomville.base import clock, locks
+from tomville.base import locks
 from tomville.base.files import read_record, write_atomically, write_record
 from tomville.base.paths import Ville
 
@@ -82,13 +81,10 @@ def discard(ville: Ville, request_id: str) -> None:
         _file(ville, request_id, part).unlink(missing_ok=True)
 
 
-def discard_stale(ville: Ville, pending: set[str], older_than: float) -> None:
-    for file in (ville.private / "requests").glob("*.json"):
-        request_id = file.name.partition(".")[0]
-        with suppress(FileNotFoundError):
-            is_old = clock.since(file.stat().st_mtime) > older_than
-            if is_old and request_id not in pending and not is_awaited(ville, request_id):
-                discard(ville, request_id)
+def unawaited(ville: Ville) -> set[str]:
+    """The ids of the requests that have files here, and no hook that waits."""
+    ids = {file.name.partition(".")[0] for file in (ville.private / "requests").glob("*.json")}
+    return {request_id for request_id in ids if not is_awaited(ville, request_id)}
 
 
 def _file(ville: Ville, request_id: str, part: str) -> Path:
