@@ -177,15 +177,19 @@ def test_a_tap_that_was_obeyed_and_comes_again_after_a_restart_says_the_true_out
 ):
     asking = Asking(ville, "boss", "PermissionRequest.Bash")
     card = phone.sees("Allow once")
-    phone.tap(card, "Allow")
+    with api.in_one_poll():
+        phone.press(card, "Allow")
+        update = api.updates[-1]
     assert asking.decision() == {"behavior": "allow"}
+    sandbox.wait_for(lambda: api.calls_of("answerCallbackQuery") and update not in api.updates)
     sandbox.tmv("keeper", "stop")
-    phone.press(card, "Allow")
+    api.resend(update)
 
     sandbox.tmv("keeper", "start")
 
     phone.sees("That is settled already. Allowed from Telegram.")
     assert "nothing" not in phone.transcript(card["message_id"])
+    sandbox.wait_for(lambda: [call.status for call in api.calls_of("answerCallbackQuery")] == [200, 400])
 
 
 def test_a_page_that_is_refused_holds_up_no_later_message_and_leaves_its_own_unread(

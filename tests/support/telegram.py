@@ -120,7 +120,7 @@ def fake_telegram(sandbox: Sandbox) -> Iterator[FakeBotApi]:
     with FakeBotApi() as api:
         sandbox.env["TOMVILLE_TELEGRAM_API"] = api.url
         yield api
-    assert api.mistakes == []
+    assert not api.mistakes, f"Telegram would refuse these: {api.mistakes}"
 
 
 def pair(sandbox: Sandbox, api: FakeBotApi, *options: str) -> Phone:

@@ -4,7 +4,7 @@ import contextlib
 import json
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from typing import Any, NamedTuple, Self
@@ -21,6 +21,9 @@ UNAUTHORIZED = Refusal(401, "Unauthorized")
 BAD_GATEWAY = Refusal(502, "Bad Gateway")
 # The connection is closed with no answer.
 DROPPED = Refusal(0, "")
+# A tap that was not confirmed comes again, and the bot cannot know that it was answered.
+_TOO_OLD = Refusal(400, "Bad Request: query is too old and response timeout expired or query ID is invalid")
+_UNFORESEEABLE = ("not modified", "not found")
 
 
 def flood(seconds: int) -> Refusal:
@@ -50,6 +53,8 @@ class FakeBotApi:
         self.stalled: list[str] = []
         self.update_ids = count(41)
         self.message_ids = count(1)
+        # By tap: how many more times it was handed out than answered.
+        self._unanswered: Counter[str] = Counter()
         self._faults: dict[str, list[Refusal]] = defaultdict(list)
         self._stalls: dict[str, threading.Event] = {}
         self._chats: set[int] = set()
@@ -148,8 +153,9 @@ class FakeBotApi:
             require(method in methods, f"no method {method}")
             return methods[method]()
         except Refusal as refusal:
-            if refusal.status == 400 and not refusal.description.endswith(("not modified", "not found")):
-                self.mistakes.append(f"{method}: {refusal.description}")
+            is_unforeseeable = refusal is _TOO_OLD or refusal.description.endswith(_UNFORESEEABLE)
+            if refusal.status == 400 and not is_unforeseeable:
+                self.mistakes.append(f"{method}: {refusal.description}: {parameters}")
             raise
 
     def _get_updates(
@@ -167,7 +173,9 @@ class FakeBotApi:
         if self._polls != poll:
             raise CONFLICT
         self._raise_fault("getUpdates")
-        return self.updates[:limit]
+        updates = self.updates[:limit]
+        self._unanswered.update(each["callback_query"]["id"] for each in updates if "callback_query" in each)
+        return updates
 
     def _send(self, content: dict[str, Any]) -> dict[str, Any]:
         if content["chat_id"] not in self._chats:
@@ -187,10 +195,13 @@ class FakeBotApi:
         return {"message_id": content["message_id"], "text": content["text"]}
 
     def _answer_tap(self, answer: dict[str, Any]) -> bool:
-        is_open = self.answers_to_taps.get(answer["callback_query_id"], {}) is None
-        require(is_open, "query is too old and response timeout expired or query ID is invalid")
+        tap = answer["callback_query_id"]
+        require(self._unanswered[tap], "query ID is invalid")
+        self._unanswered[tap] -= 1
+        if self.answers_to_taps[tap] is not None:
+            raise _TOO_OLD
         require(len(answer.get("text", "").encode("utf-16-le")) <= 400, "MESSAGE_TOO_LONG")
-        self.answers_to_taps[answer["callback_query_id"]] = answer
+        self.answers_to_taps[tap] = answer
         return True
 
     def _set_commands(self, commands: list[dict[str, str]]) -> bool:
@@ -215,7 +226,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         token, _, method = self.path.removeprefix("/bot").partition("/")
-        parameters = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        # A keeper may be killed between its headers and its body.
+        if not (sent := self.rfile.read(int(self.headers["Content-Length"]))):
+            return
+        parameters = json.loads(sent)
         try:
             status, answer = 200, {"ok": True, "result": self.server.api.answer(token, method, parameters)}
         except Refusal as refusal:

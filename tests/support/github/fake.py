@@ -69,6 +69,9 @@ class _Handler(BaseHTTPRequestHandler):
         def usual():
             if self.headers.get("Authorization") != "token dummy":
                 return Answer(401, {}, b'{"message": "Bad credentials"}')
+            # gh sends what it has if whoever ran it is killed first.
+            if body is None and self.command in ("POST", "PATCH"):
+                return Answer(400, {}, b'{"message": "Body should be a JSON object"}')
             return github.answer(self.command, self.path, etag, body)
 
         if github.is_down or not (answer := github.interfere(self.command, self.path, usual)):
