@@ -36,6 +36,14 @@ def trim_log(path: Path, most_bytes: int) -> None:
             write_atomically(path.with_suffix(".old"), end, 0o600)
 
 
+def last_written(path: Path) -> float | None:
+    """None if it is missing."""
+    try:
+        return os.stat(path).st_mtime
+    except FileNotFoundError:
+        return None
+
+
 def version_of(path: Path) -> str:
     """Differs once the file has been changed or replaced; empty if it is missing."""
     try:

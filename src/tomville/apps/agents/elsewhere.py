@@ -3,14 +3,13 @@
 It is all kept in the private folder, so that an agent in a sandbox can read it and cannot forge it.
 """
 
-import os
 from pathlib import Path
 from typing import Any
 
 from tomville.actions.context import Context
 from tomville.apps.agents.roster import Agent
 from tomville.base import background, clock, locks
-from tomville.base.files import read_record
+from tomville.base.files import last_written, read_record
 from tomville.base.paths import Ville
 
 Link = dict[str, Any]
@@ -62,12 +61,14 @@ def visitors_file(ville: Ville) -> Path:
 def link(ctx: Context, machine: str) -> Link:
     """Its `state`, `since` and `reason`, and as `seen` that ville's last status, with its own plain names."""
     file = record_file(ctx.ville, machine)
+    # Asked first, since the keeper writes a state and then takes the lock.
+    is_tended = locks.is_held(lock_file(ctx.ville, machine))
     record = read_record(file)
-    if not record or not locks.is_held(lock_file(ctx.ville, machine)):
+    if not is_tended or "state" not in record:
         is_starting = background.keeper_runs(ctx.ville)
         record |= {
             "state": "connecting" if is_starting else "lost",
-            "since": clock.stamp(os.stat(file).st_mtime if record else None),
+            "since": clock.stamp(last_written(file)),
             "reason": "" if is_starting else NO_KEEPER,
             "socket": "",
         }

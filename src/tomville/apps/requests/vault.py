@@ -4,6 +4,7 @@ Both are files in the owner's own folder, which an agent in a sandbox cannot wri
 """
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
@@ -71,9 +72,9 @@ def was_seen(ville: Ville, request_id: str) -> bool:
 def first_noticed(ville: Ville, request_id: str, what: Literal["seen", "orphaned"]) -> float:
     """When any process first noticed this of the request, which may be now."""
     mark = _file(ville, request_id, what)
-    if not mark.exists():
-        mark.touch()
-    return mark.stat().st_mtime
+    # Its hook may remove it at any moment.
+    with mark.open("ab") as file:
+        return os.fstat(file.fileno()).st_mtime
 
 
 def discard(ville: Ville, request_id: str) -> None:

@@ -9,6 +9,7 @@ from tomville.apps.tasks import file_writing, merging, source
 from tomville.apps.tasks.file_reading import Reading
 from tomville.base import clock
 from tomville.base.errors import Problem, describe
+from tomville.base.files import last_written
 from tomville.base.text import counted
 from tomville.boards.tasks_md import file
 from tomville.boards.tasks_md.document import Document
@@ -93,7 +94,8 @@ def _write(reading: Reading, path: Path, content: bytes | None, is_suspect: bool
 
 def _is_fresh(path: Path) -> bool:
     """Some editors take the file away while they save it."""
-    return not path.exists() or clock.since(path.stat().st_mtime) < _SETTLING_SECONDS
+    written = last_written(path)
+    return written is None or clock.since(written) < _SETTLING_SECONDS
 
 
 def _last_version(store: Store, mirror: str) -> str:

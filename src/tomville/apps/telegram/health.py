@@ -6,6 +6,7 @@ from typing import Any
 from tomville.actions.context import Context
 from tomville.apps.telegram import pairing, switches
 from tomville.base import background, clock
+from tomville.base.files import last_written
 
 # Each part of the bot reports its troubles under a name that starts with this.
 WORK = "telegram"
@@ -26,7 +27,7 @@ def report(ctx: Context) -> dict[str, Any]:
     ctx.require_ville()
     is_on, switched = pairing.is_on(ctx), switches.current(ctx)
     running = is_on and background.keeper_runs(ctx.ville)
-    polled = _poll_mark(ctx).stat().st_mtime if is_on and _poll_mark(ctx).exists() else None
+    polled = last_written(_poll_mark(ctx)) if is_on else None
     age = None if polled is None else max(0, int(clock.now() - polled))
     rows = ctx.store.rows("SELECT DISTINCT message FROM troubles WHERE source LIKE ?", f"{WORK}%")
     errors = [row["message"] for row in rows] if running else []
