@@ -15,12 +15,13 @@ class Process(NamedTuple):
     started: str
 
     def is_alive(self) -> bool:
+        # Read first: the fields are empty, too, for one that was reaped just after the signal found it.
+        fields = _proc_stat(self.pid)
         try:
             os.kill(self.pid, 0)
         except (ProcessLookupError, PermissionError):
             return False
-        fields = _proc_stat(self.pid)
-        return not fields or (fields[0] != "Z" and self.started in ("", fields[19]))
+        return not fields or (fields[0] not in ("Z", "X") and self.started in ("", fields[19]))
 
     def is_in_foreground_of(self, terminal_pid: int) -> bool:
         """Whether keys typed in the terminal of that other process would reach this one."""
