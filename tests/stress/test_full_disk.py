@@ -14,7 +14,9 @@ from tomville.actions.perform import perform
 from tomville.actions.providers import reporting_trouble
 from tomville.apps.agents import presence
 from tomville.apps.requests import holding
+from tomville.base import background
 from tomville.base.errors import Problem
+from tomville.base.paths import find_ville
 from tomville.runtimes.asking import Asked
 from tomville.store import troubles
 
@@ -25,6 +27,11 @@ cat /dev/zero >.tomville/state/ballast 2>/dev/null
 tmv --json task new During
 rm .tomville/state/ballast
 tmv --json task list
+"""
+WITH_A_FULL_FOLDER = """
+mount -t tmpfs -o size=64k small "$0"
+cat /dev/zero >"$0/ballast" 2>/dev/null
+"$@"
 """
 
 
@@ -38,6 +45,15 @@ def test_a_store_that_is_opened_on_a_full_disk_names_that_cause_and_loses_nothin
         True,
     )
     assert [card["title"] for card in json.loads(printed[end:])] == ["Before"]
+
+
+def test_a_keeper_that_starts_on_a_full_disk_leaves_with_one_line_that_names_that_cause(sandbox):
+    require("unshare", "private mounts")
+    write_ville()
+    (private := find_ville().private).mkdir(parents=True, exist_ok=True)
+    keeper = background.keeper_argv(find_ville())
+    ran = sandbox.run(*UNSHARE_ALL, "sh", "-c", WITH_A_FULL_FOLDER, private, *keeper, check=False)
+    assert (ran.returncode, ran.stderr.partition(" ")[2]) == (1, "No space left on device\n")
 
 
 def test_a_decision_reaches_its_agent_although_its_status_cannot_be_stored(sandbox):

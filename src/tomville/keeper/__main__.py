@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from tomville.actions.context import Context
 from tomville.base import clock
-from tomville.base.errors import Problem
+from tomville.base.errors import Problem, describe
 from tomville.base.paths import Ville
 from tomville.keeper.loop import Keeper
 
@@ -34,6 +34,8 @@ def main() -> None:
         keeper.run(lock)
     except Problem as problem:
         sys.exit(f"{clock.stamp()} {problem.message}")
+    except OSError as error:
+        sys.exit(f"{clock.stamp()} {describe(error)}")
 
 
 main()
