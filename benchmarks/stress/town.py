@@ -22,6 +22,8 @@ from tests.support.waiting import wait_for
 DOCS = ("notes/plan.md", "notes/findings.md")
 PATIENCE_SECONDS = 120
 _DISK_MIB = 256
+# It never ends if the shift lengthens a wait.
+_TIME_AFTER_A_WAIT = "import threading, time; threading.Event().wait(0.01); print(time.time())"
 _SETTINGS = {
     "team.open_messaging": "on",
     "approvals.timeout_seconds": "8",
@@ -61,10 +63,10 @@ class Town:
         self._offset, library = self.sandbox.root / "clock-offset", self.sandbox.root / "clock.so"
         self._offset.write_bytes(bytes(8))
         source, define = Path(__file__).with_name("clock.c"), f'-DOFFSET_FILE="{self._offset}"'
-        self.sandbox.run("cc", "-shared", "-fPIC", define, "-o", library, source)
+        self.sandbox.run("cc", "-shared", "-fPIC", define, "-o", library, source, "-ldl")
         self.sandbox.env["LD_PRELOAD"] = str(library)
         self.shift_clock(86400)
-        shifted = self.sandbox.run(self.sandbox.scripts / "python", "-c", "import time; print(time.time())")
+        shifted = self.sandbox.run(self.sandbox.scripts / "python", "-c", _TIME_AFTER_A_WAIT)
         if float(shifted.stdout) - self._offset.stat().st_mtime < 86000:
             raise RuntimeError("This Python's clock cannot be shifted")
         self.shift_clock(0)
