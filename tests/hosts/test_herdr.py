@@ -45,7 +45,8 @@ def test_another_kind_has_herdrs_status_and_is_prompted_only_when_that_is_allowe
 ):
     ville, heard = gemini_ville, sandbox.home / "heard"
     pane = ville.up("--no-office")["gem"]["pane_id"]
-    assert (herdr.status(pane), "ready --model flash" in herdr.screen(pane)) == ("idle", True)
+    assert herdr.status(pane) == "idle"
+    herdr.wait_for_screen(pane, "ready --model flash")
     sent = ville.send("gem", "two\nlines")
     ville.wait_for_message(sent, reason="gem reads its mail with `tmv inbox`")
 

@@ -50,7 +50,7 @@ def test_mail_waits_out_a_dialog_and_goes_round_a_draft(sandbox, real_agents, cl
     ville.wait_until_settled("solo")
     told = [times_told(real_agents, "solo", text) for text in ("past the draft", "how is it", "rename the")]
     assert told == [1, 1, 0]
-    assert "rename the" in sandbox.screen(pane)
+    sandbox.wait_for_screen(pane, "rename the")
 
 
 def test_any_text_arrives_as_it_was_written(sandbox, real_agents, cli):

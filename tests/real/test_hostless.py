@@ -27,7 +27,7 @@ def test_an_agent_with_no_host_gets_its_mail_without_keys(sandbox, real_agents, 
     ville.send("solo", TEXT, "--timeout", "90000")
 
     assert [times_told(real_agents, "solo", text) for text in ("are you there", TEXT, "rename")] == [1, 1, 0]
-    assert "rename the" in sandbox.screen(terminal)
+    sandbox.wait_for_screen(terminal, "rename the")
     assert not (sandbox.project / "ran").exists()
 
     sandbox.tmv("down", "--agents", "--yes")

@@ -1,13 +1,17 @@
 import asyncio
 import functools
 import threading
+from unittest import mock
 
 from rich.cells import cell_len
+from textual.app import App
 
 from tomville.base.errors import Problem
 from tomville.demo.projects import PROJECTS
 from tomville.tui import slow_actions
 from tomville.tui.app import OfficeApp
+from tomville.tui.canvas import Canvas, Span
+from tomville.tui.view import CanvasView
 
 SIZE = (140, 40)
 
@@ -32,6 +36,24 @@ async def sees(pilot, text):
             for y, line in enumerate(lines(pilot.app)):
                 if text in line:
                     return cell_len(line[: line.index(text)]), y
+
+
+@in_a_loop
+async def test_no_cells_are_sent_ahead_of_the_whole_picture_that_they_belong_to():
+    first, second = Canvas(*SIZE, [], []), Canvas(*SIZE, [], [])
+    app, view = App(), CanvasView(first, None)
+
+    def sends_cells(canvas):
+        with mock.patch.object(app, "_driver", is_headless=False) as terminal:
+            view.show(canvas, [Span(0, 0, 1)])
+        return terminal.write.called
+
+    async with app.run_test(size=SIZE) as pilot, asyncio.timeout(30):
+        app.mount(view)
+        for canvas in (first, second):
+            assert [sends_cells(canvas), sends_cells(canvas)] == [False, False]
+            while not sends_cells(canvas):
+                await pilot.pause()
 
 
 @in_a_loop

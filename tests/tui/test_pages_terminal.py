@@ -20,9 +20,8 @@ def test_the_demos_screens_are_walked_through_and_a_message_is_sent(sandbox):
     sandbox.press(pane, "C-j")
     sandbox.type(pane, "now")
     sandbox.press(pane, "Enter")
-    shown = sandbox.wait_for_screen(pane, "▌ Quit old docs")
-    assert "▌ now" in shown
-    assert "Write to claude2" in shown
+    for text in ("▌ Quit old docs", "▌ now", "Write to claude2"):
+        sandbox.wait_for_screen(pane, text)
 
     tap("Docs")
     sandbox.wait_for_screen(pane, "for two days")

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import partial
 
 import pytest
 
@@ -50,7 +51,8 @@ def test_after_many_small_updates_the_terminal_shows_what_a_fresh_drawing_would(
 
 def test_with_no_color_the_room_is_drawn_in_lines_and_no_colour_is_sent(sandbox):
     pane = sandbox.open_pane("tmv", "--demo", env={"NO_COLOR": "1"})
-    assert "┌" + "─" * 40 in sandbox.wait_for_screen(pane, "claude2 came in")
+    for text in ("┌" + "─" * 40, "claude2 came in", "quit"):
+        sandbox.wait_for_screen(pane, text)
     codes = set(re.findall(r"\d+", "".join(re.findall(r"\x1b\[[\d;]*m", sandbox.screen(pane, styles=True)))))
     # Reset, bold, reverse, their ends, and the default colours.
     assert codes <= {"0", "1", "7", "22", "27", "39", "49"}
@@ -122,14 +124,10 @@ def test_the_dialogs_are_not_loaded_with_the_office(sandbox):
 
 def test_emoji_from_an_option_get_the_ruler_until_the_owner_says_that_they_fit(sandbox, ville_of):
     root = ville_of(boss="working").ctx.ville.root
-
-    def open_office():
-        pane = sandbox.open_pane("tmv", "-C", root, "--style", "emoji")
-        return pane, "Do the bars line up?" in sandbox.wait_for_screen(pane, "LOUNGE")
-
+    command, question = ("tmv", "-C", root, "--style", "emoji"), "Do the bars line up?"
     for key in ("Escape", "Enter"):
-        pane, asks = open_office()
-        assert asks
+        pane = sandbox.open_pane(*command)
+        sandbox.wait_for_screen(pane, question)
         sandbox.press(pane, key)
-        sandbox.wait_for_screen(pane, "quit")
-    assert not open_office()[1]
+        sandbox.wait_for(partial(sandbox.screen, pane), until=lambda shown: question not in shown)
+    assert question not in sandbox.wait_for_screen(sandbox.open_pane(*command), "quit")

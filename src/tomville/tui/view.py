@@ -71,6 +71,7 @@ class CanvasView(Widget):
         super().__init__()
         self._canvas = canvas
         self._colours = colours
+        self._is_painted = False
 
     def render_line(self, y: int) -> Strip:
         if y >= self._canvas.height or not self._canvas.width:
@@ -79,6 +80,7 @@ class CanvasView(Widget):
         return Strip([Segment(text, _style(ink, self._colours)) for text, ink in runs], self._canvas.width)
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        self._is_painted = True
         # Not through Textual's cache of rows, which `show` leaves out of date.
         return [self.render_line(y).crop_extend(crop.x, crop.right, None) for y in crop.line_range]
 
@@ -87,9 +89,10 @@ class CanvasView(Widget):
         the work of the cells that changed. So while nothing of Textual's lies on top, those go out directly.
         """
         if canvas is not self._canvas:
-            self._canvas = canvas
+            self._canvas, self._is_painted = canvas, False
             self.refresh()
-        elif changed:
+        # Until the whole picture is out, cells would lie scattered on an empty screen, or on the old one.
+        elif changed and self._is_painted:
             driver = self.app._driver
             if driver and not driver.is_headless and self.screen is self.app.screen:
                 driver.write(_patch(canvas, changed, self._colours))
