@@ -60,6 +60,9 @@ class Story:
         self.owner_said = Counter()
         self.allowed_by_owner, self.forged = set(), set()
         self.skipped_seconds = 0
+        self.clock = SimpleNamespace(
+            monotonic=lambda: time.monotonic() + self.skipped_seconds, sleep=time.sleep
+        )
         self.choose_mode("all")
 
     def ask(self, asker):
@@ -145,8 +148,7 @@ class Story:
 def test_each_request_settles_once_and_none_is_allowed_without_the_owner(script):
     with tempfile.TemporaryDirectory() as folder:
         story = Story(Path(folder))
-        clock = SimpleNamespace(monotonic=lambda: time.monotonic() + story.skipped_seconds, sleep=time.sleep)
-        with mock.patch.object(holding, "time", clock):
+        with mock.patch.object(holding, "time", story.clock):
             for name, *arguments in [("ask", ASKERS[0]), *script]:
                 getattr(story, name)(*arguments)
             story.finish()
@@ -162,3 +164,18 @@ def test_each_request_settles_once_and_none_is_allowed_without_the_owner(script)
             decision = hook.verdict.reply["hookSpecificOutput"]["decision"] if hook.verdict.reply else {}
             assert (decision.get("behavior") == "allow") == (request_id in story.allowed_by_owner)
         story.ctx.close()
+
+
+def test_the_wait_for_a_busy_store_does_not_lengthen_the_hold(tmp_path, monkeypatch):
+    story, really_record = Story(tmp_path), holding._record
+    presence.arrive(story.ctx, "claude", "claude")
+
+    def record_late(*arguments):
+        story.pass_time(700)
+        really_record(*arguments)
+
+    monkeypatch.setattr(holding, "time", story.clock)
+    monkeypatch.setattr(holding, "_record", record_late)
+    verdict = holding.ask(story.ctx, "claude", Asked("permission", "Bash", {"command": "make"}), lambda: True)
+    story.ctx.close()
+    assert verdict.state == "timed_out"

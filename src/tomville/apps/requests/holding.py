@@ -41,6 +41,8 @@ def ask(ctx: Context, agent: str, asked: Asked, is_abandoned: Callable[[], bool]
     if is_codex:
         seconds = min(seconds, ctx.settings["approvals.codex_hold_seconds"])
     request = _facts(agent, asked, held=held, withheld=withheld, seconds=seconds)
+    # Taken before the writes, which may wait, so that the hold ends when the request says it expires.
+    deadline = time.monotonic() + seconds
     with ExitStack() as holding:
         vault.deposit(ctx.ville, request, asked.input)
         if held and (lock := vault.hold(ctx.ville, request["id"])):
@@ -48,7 +50,7 @@ def ask(ctx: Context, agent: str, asked: Asked, is_abandoned: Callable[[], bool]
         _record(ctx, request, asked)
         if not held:
             return Verdict("pending")
-        verdict = _await(ctx, request, asked, time.monotonic() + seconds, is_abandoned)
+        verdict = _await(ctx, request, asked, deadline, is_abandoned)
     if verdict.state != "pending":
         vault.discard(ctx.ville, request["id"])
     return verdict
