@@ -18,10 +18,6 @@ def herdr(herdr_site):
     return herdr_site.fake
 
 
-def job_of(herdr, pane):
-    return herdr.call("pane.process_info", pane_id=pane)["process_info"]["foreground_process_group_id"]
-
-
 @pytest.mark.parametrize(
     ("shell", "start_up_file"),
     [("bash", ".bashrc"), ("zsh", ".zshrc"), ("fish", ".config/fish/config.fish")],
@@ -63,12 +59,14 @@ def test_nothing_is_typed_into_a_program_that_has_replaced_the_shell(sandbox, fa
     )
 
 
-def test_a_crash_is_seen_while_herdr_still_lists_the_agent_and_its_shell_is_the_owners(sandbox, herdr):
+def test_a_crash_is_seen_while_herdr_still_lists_the_agent_and_its_shell_is_the_owners(
+    sandbox, herdr, herdr_site
+):
     sandbox.install("gemini", OBEYER)
     ville = Ville(sandbox, "gem=gemini:tab")
     pane = ville.up("--no-office")["gem"]["pane_id"]
     herdr.linger(600)
-    os.kill(job_of(herdr, pane), signal.SIGKILL)
+    os.kill(herdr_site.job(pane), signal.SIGKILL)
     assert ville.wait_for_agent("gem", presence=("stopped", "crashed"))["presence"] == "crashed"
 
     herdr.run(pane, "tmv send gem 'get well'")
@@ -88,10 +86,10 @@ def test_what_runs_over_a_suspended_agent_is_not_ended_in_its_stead(sandbox, her
     herdr.wait_for_screen(pane, "Stopped")
     herdr.run(pane, "sh -c 'echo my$0; exec sleep 600' own")
     herdr.wait_for_screen(pane, "myown")
-    own = job_of(herdr, pane)
+    own = herdr_site.job(pane)
 
     sandbox.tmv("down", "--agents", "--yes")
-    assert job_of(herdr, pane) == own
+    assert herdr_site.job(pane) == own
 
 
 def test_an_agent_behind_a_wrapper_is_not_the_owner_and_its_shell_afterwards_is(sandbox, herdr, herdr_site):

@@ -142,6 +142,9 @@ class HerdrSite(Site):
     def screen(self, pane: str) -> str:
         return self.call("pane.read", pane_id=pane, source="visible")["read"]["text"]
 
+    def job(self, pane: str) -> int:
+        return self.call("pane.process_info", pane_id=pane)["process_info"]["foreground_process_group_id"]
+
     def tabs(self) -> dict[str, list[str]]:
         snapshot = self.call("session.snapshot")["snapshot"]
         labels = {tab["tab_id"]: tab["label"] for tab in snapshot["tabs"]}

@@ -98,13 +98,9 @@ def test_the_offices_pane_is_kept_once_it_runs_something_else(sandbox, fake_agen
     (pane,) = herdr_site.tabs()["office"]
     herdr_site.wait_for_screen(pane, "boss")
 
-    def job():
-        reply = herdr_site.call("pane.process_info", pane_id=pane)
-        return reply["process_info"]["foreground_process_group_id"]
-
-    os.kill(office := job(), signal.SIGKILL)
+    os.kill(office := herdr_site.job(pane), signal.SIGKILL)
     # Not by the shell's "Killed": an escape code that was cut short swallows its first letter.
-    sandbox.wait_for(job, until=lambda now: now != office)
+    sandbox.wait_for(lambda: herdr_site.job(pane) != office)
     herdr_site.call("pane.send_text", pane_id=pane, text="\nsh -c 'echo my$0; exec sleep 600' own\n")
     herdr_site.wait_for_screen(pane, "myown")
     assert (sandbox.json("down")["office"], pane in herdr_site.panes()) == ("not open", True)
