@@ -23,6 +23,8 @@ COSTLY = {
     *("subprocess", "tempfile", "textwrap", "threading", "tomllib", "traceback", "urllib", "uuid"),
 }
 NOT_EVERYDAY = ("tomville.tui", "tomville.world", "tomville.demo", "tomville.phone", "tomville.apps.team.up")
+# Named in the annotations of everyday code. Making a record's class costs a two-hundredth of a hook.
+RARE_RECORDS = {"tomville.actions.program", "tomville.config.machine", "tomville.hosts.host"}
 
 
 @pytest.fixture
@@ -60,7 +62,7 @@ def test_everyday_commands_load_nothing_costly(loaded_by, agent):
     ):
         modules = loaded_by(*line.split(), env={"TOMVILLE_AGENT": agent})
         assert "tomville.store.database" in modules
-        assert not modules & {"tomville.apps.machines", "tomville.apps.agents.elsewhere"}, line
+        assert not modules & {"tomville.apps.machines", "tomville.apps.agents.elsewhere", *RARE_RECORDS}, line
 
 
 def test_naming_a_machine_makes_them_load_nothing_costly(loaded_by):
@@ -77,7 +79,7 @@ def test_hooks_load_nothing_costly_and_no_command_line(sandbox, loaded_by):
         payload = json.dumps(captures.payload("claude", capture, cwd=str(sandbox.project)))
         modules = loaded_by("hook", "claude", stdin=payload, env={"TOMVILLE_AGENT": "ann"})
         assert "tomville.store.database" in modules
-        assert "tomville.cli" not in modules
+        assert not modules & {"tomville.cli", "tomville.apps.tasks.mirroring", *RARE_RECORDS}, capture
 
 
 def test_pathlib_loses_nothing_by_being_imported_alone(sandbox):

@@ -1,12 +1,9 @@
 """How an action speaks to whoever called it, apart from its result."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-
-class Program(NamedTuple):
-    argv: list[str]
-    env: dict[str, str]
-    folder: str
+if TYPE_CHECKING:
+    from tomville.actions.program import Program
 
 
 class Dialogue:
@@ -22,7 +19,7 @@ class Dialogue:
     as_json = False
     # Set by an action to have this process become another program once the result is shown.
     # Only the command line obeys it, and only an action that has seen `can_become` may set it.
-    successor: Program | None = None
+    successor: "Program | None" = None
     can_become = False
 
     def tell(self, text: str) -> None:

@@ -4,16 +4,19 @@ import os
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tomville.actions import gating
 from tomville.actions.context import Context
-from tomville.actions.dialogue import Program
 from tomville.actions.perform import perform_action
 from tomville.base.errors import Problem, describe
 from tomville.base.paths import find_ville
 from tomville.cli import parsing
 from tomville.cli.output import Output
 from tomville.config.settings import user_settings_file
+
+if TYPE_CHECKING:
+    from tomville.actions.program import Program
 
 _INTERRUPTED = 130
 
@@ -52,7 +55,7 @@ def _unexpected(error: Exception, output: Output) -> Problem:
     )
 
 
-def _become(program: Program) -> None:
+def _become(program: "Program") -> None:
     import signal
 
     # Python ignores these, and an ignored signal would stay ignored in the other program.

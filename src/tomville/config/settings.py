@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.files import read_record, write_record
@@ -15,15 +15,8 @@ from tomville.config.declared import SETTINGS, Setting, declaration
 from tomville.config.reading import SettingsFile, document_of, interpret, machines_in, read_text, setting_of
 from tomville.config.values import checked
 
-
-class Machine(NamedTuple):
-    name: str
-    destination: str
-    folder: str
-    # Empty if a login shell is to find `tmv`.
-    program: str
-    # Seconds of silence after which it counts as unreachable.
-    patience: int
+if TYPE_CHECKING:
+    from tomville.config.machine import Machine
 
 
 def user_settings_file(named: str | None = None) -> Path:
@@ -96,13 +89,15 @@ class Settings:
                 self._memory.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 write_record(self._memory, self._documents)
 
-    def _machines_in(self, values: dict[str, Any]) -> dict[str, Machine]:
+    def _machines_in(self, values: dict[str, Any]) -> dict[str, "Machine"]:
         machines = {}
         for name in machines_in(values):
             destination, folder, program = (
                 values.get(f"machines.{name}.{key}", "") for key in ("destination", "folder", "tmv")
             )
             if destination and folder:
+                from tomville.config.machine import Machine
+
                 machines[name] = Machine(name, destination, folder, program, int(self["link_timeout"]))
         return machines
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from tomville.base.errors import Problem
 from tomville.hosts import herdr_starts
 from tomville.hosts.herdr_socket import NotListening, Record, Refused, Unreachable, call, pane_of, unless_gone
-from tomville.hosts.host import Occupant, Start
-from tomville.hosts.panes import FEWEST_ROWS, Pane, PaneRefused, PaneView
+from tomville.hosts.host import Occupant, PaneView, Start
+from tomville.hosts.panes import FEWEST_ROWS, Pane, PaneRefused
 
 # The first that replays no old events to a new stream, and the one whose contract was read.
 TESTED_VERSIONS = ((0, 9, 0), (0, 9, 5))

@@ -3,7 +3,29 @@
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from tomville.hosts.panes import Pane, PaneView
+from tomville.hosts.panes import Pane
+
+
+class PaneView(NamedTuple):
+    """A pane at one moment."""
+
+    # Its first process, and the process group that has its keyboard. 0 where the host does not say.
+    pid: int
+    job: int
+    # What the host's own commands call the pane and its tab just now.
+    handle: str
+    tab: str
+    # Whether the program that it was opened for has ended.
+    has_exited: bool
+    # Whether somebody is looking at it.
+    is_shown: bool
+    # With its style codes; empty unless it was asked for.
+    screen: str = ""
+    # Whether the host shows something of its own over it, such as its scrollback. No paste is safe then.
+    is_covered: bool = False
+    # The agent CLI that the host sees there, and its status. Only herdr can tell.
+    kind: str = ""
+    status: str = ""
 
 
 class Occupant(NamedTuple):

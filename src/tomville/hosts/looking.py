@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from tomville.base.processes import Process, foreground_group, identify
 from tomville.hosts.choice import host_of
-from tomville.hosts.panes import Pane, PaneView
+from tomville.hosts.host import PaneView
+from tomville.hosts.panes import Pane
 
 
 def look_at(panes: Iterable[Pane], read: Iterable[Pane] = ()) -> dict[Pane, PaneView]:

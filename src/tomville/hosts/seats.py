@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tomville.base import locks
 from tomville.base.errors import Problem
@@ -16,7 +16,10 @@ from tomville.base.files import read_record, write_record
 from tomville.base.names import is_name
 from tomville.base.paths import Ville
 from tomville.base.processes import Process, command_of
-from tomville.hosts.panes import Pane, PaneView, current_pane
+from tomville.hosts.panes import Pane, current_pane
+
+if TYPE_CHECKING:
+    from tomville.hosts.host import PaneView
 
 
 class Seat(NamedTuple):
@@ -46,7 +49,7 @@ class Seat(NamedTuple):
         process = self.process if self.kind == "codex" and not self.program else None
         return bool(process and process.is_alive() and "--no-daemon" not in command_of(process.pid))
 
-    def has_keyboard(self, view: PaneView) -> bool:
+    def has_keyboard(self, view: "PaneView") -> bool:
         """Whether what is typed into the pane would reach this agent."""
         if view.has_exited:
             return False

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from tomville.base import environment, processes
 from tomville.base.programs import ProgramFailed, run
-from tomville.hosts.host import Occupant, Start
-from tomville.hosts.panes import FEWEST_COLUMNS, FEWEST_ROWS, Pane, PaneRefused, PaneView
+from tomville.hosts.host import Occupant, PaneView, Start
+from tomville.hosts.panes import FEWEST_COLUMNS, FEWEST_ROWS, Pane, PaneRefused
 
 TESTED_VERSION = (3, 2)
 

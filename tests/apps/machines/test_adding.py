@@ -12,7 +12,7 @@ from tests.support.counterparts import require
 from tests.support.sshd import client_folder
 from tests.support.system import find_program
 from tomville.apps.machines import ssh
-from tomville.config.settings import Machine
+from tomville.config.machine import Machine
 
 pytestmark = pytest.mark.usefixtures("no_keeper")
 

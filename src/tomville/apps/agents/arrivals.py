@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from tomville.actions import callers
 from tomville.actions.context import Context
@@ -10,9 +11,12 @@ from tomville.base import environment, limits
 from tomville.base.paths import state_home
 from tomville.base.processes import Process, identify
 from tomville.hosts import seats
-from tomville.hosts.panes import PaneView, current_pane
+from tomville.hosts.panes import current_pane
 from tomville.hosts.seats import Seat
 from tomville.runtimes.events import HookEvent
+
+if TYPE_CHECKING:
+    from tomville.hosts.host import PaneView
 
 
 def speaker(ctx: Context, kind: str, event: HookEvent) -> str:
@@ -43,7 +47,7 @@ def speaker(ctx: Context, kind: str, event: HookEvent) -> str:
     return "" if is_stale_end and latest.is_alive() else seat.name
 
 
-def announce(ctx: Context, seat: Seat, state: str, *, hooks: bool, view: PaneView | None = None) -> None:
+def announce(ctx: Context, seat: Seat, state: str, *, hooks: bool, view: "PaneView | None" = None) -> None:
     """Begins the seated agent's session. `view` is of its pane."""
     where = {"pane_id": view.handle, "tab_id": view.tab} if view else {}
     presence.arrive(ctx, seat.name, seat.kind, presence=state, hooks=hooks, cwd=seat.folder, **where)

@@ -6,7 +6,8 @@ from tomville.actions.context import Context
 from tomville.apps.agents import presence
 from tomville.base import clock
 from tomville.hosts import seats
-from tomville.hosts.panes import Pane, PaneView
+from tomville.hosts.host import PaneView
+from tomville.hosts.panes import Pane
 from tomville.hosts.seats import Seat
 from tomville.store.database import Row
 

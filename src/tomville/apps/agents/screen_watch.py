@@ -8,8 +8,8 @@ from tomville.apps.agents import departures, presence, sight
 from tomville.apps.agents.corrections import Sighting, corrected
 from tomville.base import clock
 from tomville.hosts import seats
+from tomville.hosts.host import PaneView
 from tomville.hosts.looking import look_at
-from tomville.hosts.panes import PaneView
 from tomville.hosts.seats import Seat
 from tomville.runtimes import claude, screens
 from tomville.runtimes.events import AT_A_DIALOG, noted_tool

@@ -1,6 +1,6 @@
 """What an agent's pane says of it: our own screen rules first, and then herdr's word."""
 
-from tomville.hosts.panes import PaneView
+from tomville.hosts.host import PaneView
 from tomville.runtimes import screens
 from tomville.runtimes.events import AT_A_DIALOG
 from tomville.runtimes.screens import Reading

@@ -2,8 +2,9 @@
 
 from tomville.base.processes import Process, command_of
 from tomville.hosts.choice import host_of
+from tomville.hosts.host import PaneView
 from tomville.hosts.looking import job_in, look_at
-from tomville.hosts.panes import Pane, PaneView
+from tomville.hosts.panes import Pane
 from tomville.hosts.seats import Seat
 from tomville.runtimes.kinds import kind_of_command
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from tomville.actions import callers
 from tomville.actions.context import Context
 from tomville.actions.declare import action
-from tomville.actions.dialogue import Program
+from tomville.actions.program import Program
 from tomville.apps.calendar import due, firing, jobs
 from tomville.base import background, clock
 from tomville.base.errors import Problem

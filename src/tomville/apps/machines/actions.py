@@ -15,8 +15,9 @@ from tomville.base import limits, locks
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.names import check_name, is_name
 from tomville.base.text import aligned, counted
+from tomville.config.machine import Machine
 from tomville.config.reading import read_text
-from tomville.config.settings import Machine, typed_value
+from tomville.config.settings import typed_value
 from tomville.store import journal
 
 Report = dict[str, Any]

@@ -11,7 +11,7 @@ from tomville.apps.machines import failures, ssh
 from tomville.base.errors import Conflict, Problem
 from tomville.base.names import is_name
 from tomville.base.text import as_json, one_line, suggestion
-from tomville.config.settings import Machine
+from tomville.config.machine import Machine
 
 _LONGEST_REFUSAL = 600
 

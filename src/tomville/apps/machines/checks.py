@@ -15,8 +15,8 @@ from tomville.apps.messages import crossing
 from tomville.base import limits
 from tomville.base.errors import Problem
 from tomville.base.text import counted
+from tomville.config.machine import Machine
 from tomville.config.reading import machines_in
-from tomville.config.settings import Machine
 
 _SECTION = "Machines"
 _PATIENCE_SECONDS = 15

@@ -4,7 +4,7 @@ import shlex
 
 from tomville.base.errors import Problem
 from tomville.base.text import one_line
-from tomville.config.settings import Machine
+from tomville.config.machine import Machine
 
 # These pass by themselves, as when a laptop is shut.
 PASSING = ("silent", "unreachable", "cut")

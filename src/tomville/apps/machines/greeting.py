@@ -6,7 +6,7 @@ from tomville.actions.context import Context
 from tomville.apps.machines import calls, failures, forms, wire
 from tomville.apps.machines.failures import NoAnswer
 from tomville.base.errors import Problem
-from tomville.config.settings import Machine
+from tomville.config.machine import Machine
 
 _HELLO = forms.record(
     {

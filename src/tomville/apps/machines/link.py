@@ -17,7 +17,7 @@ from tomville.apps.messages import crossing
 from tomville.base import locks
 from tomville.base.errors import Problem
 from tomville.base.text import as_json
-from tomville.config.settings import Machine
+from tomville.config.machine import Machine
 from tomville.store import troubles
 
 # Runs while the link is up: after it has come up, after news from there, and when the job is woken.

@@ -9,7 +9,7 @@ from tomville.apps.machines.intake import Allowance
 from tomville.apps.messages import addresses, crossing, mailbox
 from tomville.base import limits
 from tomville.base.errors import Problem
-from tomville.config.settings import Machine
+from tomville.config.machine import Machine
 
 _MESSAGE = forms.record({"text": forms.text(limits.TEXT_BYTES), "state": forms.name, "time": forms.stamp})
 _MESSAGE_ID = forms.matching(r"m[0-9]{1,15}")

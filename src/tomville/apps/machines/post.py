@@ -8,7 +8,7 @@ from tomville.apps.machines import calls, failures, forms, wire
 from tomville.apps.messages import crossing
 from tomville.apps.messages.crossing import Letter, Receipt
 from tomville.base.text import as_json
-from tomville.config.settings import Machine
+from tomville.config.machine import Machine
 
 _RESULT = forms.record({"receipts": wire.RECEIPTS})
 # The machine offers a letter again on the next connection, so a refusal that is forgotten is made again.

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tomville.apps.machines import failures
 from tomville.base import environment
-from tomville.config.settings import Machine
+from tomville.config.machine import Machine
 
 LINE_BYTES = 8 * 1024 * 1024
 

@@ -9,7 +9,7 @@ from tomville.apps.machines import calls, forms, ssh
 from tomville.base import limits
 from tomville.base.errors import Problem, WrongUsage
 from tomville.base.names import check_name
-from tomville.config.settings import Machine
+from tomville.config.machine import Machine
 
 Report = dict[str, Any]
 

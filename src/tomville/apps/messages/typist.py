@@ -12,8 +12,9 @@ from tomville.apps.messages import mailbox
 from tomville.hosts.choice import host_of
 from tomville.hosts.herdr import Herdr
 from tomville.hosts.herdr_socket import Unreachable
+from tomville.hosts.host import PaneView
 from tomville.hosts.looking import view_of
-from tomville.hosts.panes import Pane, PaneRefused, PaneView
+from tomville.hosts.panes import Pane, PaneRefused
 from tomville.hosts.seats import Seat
 from tomville.runtimes import screens
 from tomville.runtimes.screens import Reading

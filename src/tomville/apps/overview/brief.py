@@ -8,7 +8,7 @@ from tomville.actions.declare import action
 from tomville.apps.agents import identities, roster, shapes
 from tomville.apps.messages import addresses, mailbox
 from tomville.apps.overview.brief_text import brief_text
-from tomville.apps.tasks import board, mirroring
+from tomville.apps.tasks import board, source
 from tomville.base.text import one_line
 
 Brief = dict[str, Any]
@@ -24,7 +24,9 @@ _TITLE_BYTES = 60
 def brief(ctx: Context, *, full: Annotated[bool, "Begin with your soul and the team rules"] = False) -> Brief:
     """Say who you are and what waits for you, in about 2 kB."""
     me, apps = ctx.caller, gating.apps_of(ctx, ctx.caller)
-    if "tasks" in apps:
+    if "tasks" in apps and source.kind(ctx) != source.LOCAL:
+        from tomville.apps.tasks import mirroring
+
         mirroring.catch_up(ctx)
     with ctx.store.transaction(writes=False):
         team = {agent["name"]: agent for agent in roster.team(ctx)}

@@ -12,7 +12,7 @@ from tomville.apps.requests.mirror import Records, Request
 from tomville.base import clock, limits
 from tomville.base.names import TOMVILLE
 from tomville.base.text import as_json
-from tomville.config.settings import Machine
+from tomville.config.machine import Machine
 from tomville.runtimes.tool_input import visible
 from tomville.store import journal
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tomville.apps.team import codex_sandbox
 from tomville.base.processes import command_of
 from tomville.base.text import one_line
+from tomville.hosts.host import PaneView
 from tomville.hosts.looking import job_in
-from tomville.hosts.panes import PaneView
 from tomville.hosts.seats import Seat
 from tomville.runtimes import screens
 

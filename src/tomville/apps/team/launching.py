@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from tomville.actions.context import Context
-from tomville.actions.dialogue import Program
+from tomville.actions.program import Program
 from tomville.actions.registry import EVERYDAY_COMMANDS
 from tomville.apps.team import rules, worktrees
 from tomville.base import environment

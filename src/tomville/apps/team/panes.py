@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from tomville.actions.context import Context
-from tomville.actions.dialogue import Program
+from tomville.actions.program import Program
 from tomville.apps.team import launching, start_script
 from tomville.base import background
 from tomville.base.files import read_record, write_record

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tomville.actions.context import Context
-from tomville.actions.dialogue import Program
+from tomville.actions.program import Program
 from tomville.apps.team import worktrees
 from tomville.base import environment
 from tomville.base.files import write_atomically

@@ -10,8 +10,8 @@ from tomville.apps.team import diagnosis, launching, panes, rules, worktrees
 from tomville.apps.team.outcomes import Outcome
 from tomville.base.names import TOMVILLE
 from tomville.hosts import seats
+from tomville.hosts.host import PaneView
 from tomville.hosts.looking import launched_in, view_of
-from tomville.hosts.panes import PaneView
 from tomville.hosts.seats import Seat
 from tomville.runtimes import commands, screens
 from tomville.runtimes.kinds import HOOKED_KINDS

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from tomville.actions.context import Context
 from tomville.actions.declare import action
-from tomville.actions.dialogue import Program
+from tomville.actions.program import Program
 from tomville.apps.telegram import health, pairing, switches
 from tomville.base import background
 from tomville.base.errors import Problem

@@ -2,6 +2,8 @@
 # Tool calls are the common case, so they start Python only when there is work for it.
 seat=${0%/*}
 tmv=$seat/bin/tmv
+# It ends in exec, so reading it saves starting another shell.
+run_tmv() { . "$tmv"; }
 if [ "$3" = by-hand ]; then
     # A launched agent has hooks of its own, and a script's `claude -p` is nobody's teammate.
     case $TOMVILLE_SEAT:$CLAUDE_CODE_ENTRYPOINT in ?*:* | :sdk-*) exec cat >/dev/null ;; esac
@@ -19,12 +21,12 @@ before-tool)
     *'"command"'*herdr*prompt* | *'"command"'*HERDR_BIN_PATH*prompt*) ;;
     *) exit 0 ;;
     esac
-    printf %s "$payload" | "$tmv" hook "$1"
+    printf %s "$payload" | run_tmv hook "$1"
     ;;
 after-tool)
-    [ -e "$seat/waiting" ] && exec "$tmv" hook "$1"
+    [ -e "$seat/waiting" ] && run_tmv hook "$1"
     cat >/dev/null
     ;;
-wake) exec "$tmv" hook "$1" --wake ;;
-*) exec "$tmv" hook "$1" ;;
+wake) run_tmv hook "$1" --wake ;;
+*) run_tmv hook "$1" ;;
 esac
