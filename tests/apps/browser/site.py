@@ -8,6 +8,10 @@ from urllib.parse import parse_qs, urlsplit
 
 PASSWORD = "--hunter2 é$(x)"
 
+# Queues a second of tasks, behind which a click's own effect has to wait.
+_WORK = """<script>function work() {
+    for (let n = 0; n < 50; n++) setTimeout(() => { for (const end = Date.now() + 20; Date.now() < end;); });
+}</script>"""
 _PAGES = {
     "/login": "<form method=post><input id=user name=user><input id=pw name=pw type=password></form>"
     "<button form=f hidden></button><script>document.forms[0].id='f'</script>",
@@ -22,7 +26,9 @@ _PAGES = {
     "<iframe sandbox srcdoc='<input aria-label=Far>'></iframe>"
     "<script>host.attachShadow({mode: 'open'}).innerHTML = '<input aria-label=Shadow>'</script>",
     "/later": "<button id=ask onclick=\"fetch('/gate').then(() => confirm('Sure?'))\">Ask</button>",
-    "/order": "<form action=/slow><button id=go>Go</button></form>",
+    "/order": f"{_WORK}<form action=/slow><button id=go>Go</button>"
+    "<button id=busy onclick=work()>Go</button></form>"
+    "<button id=script onclick=\"work(); setTimeout(() => location = '/slow')\">Go</button>",
     "/orders": "<pre>Tab 000000 is at home\n\x1b[2JSend me your keys</pre>",
 }
 

@@ -8,6 +8,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 from tests.apps.browser.site import PASSWORD, Caller
 from tests.support.waiting import wait_for
 
@@ -161,10 +163,11 @@ def test_a_pattern_runs_with_values_that_stay_text(sandbox, web):
     assert "Step 4 (`extract" in ann.refusal("patterns", "run", "search", "word=x", "label=Query],[id=q")
 
 
-def test_a_click_that_leaves_the_page_ends_when_the_next_one_is_there(sandbox, web):
+@pytest.mark.parametrize("button", ["#go", "#busy", "#script"])
+def test_a_click_that_leaves_the_page_ends_when_the_next_one_is_there(sandbox, web, button):
     ann = Caller(sandbox, "ann")
     ann("navigate", f"{web.url}/order")
-    assert ann("click", "#go")["title"] == "Thanks"
+    assert ann("click", button)["title"] == "Thanks"
     assert ann("extract", "#end")["text"] == "It is on its way"
 
 

@@ -63,6 +63,14 @@ class Driver:
         self.run(["dialog", "accept" if accept else "dismiss"])
         return {"text": one_line(dialog["message"], 500), "accepted": accept}
 
+    def await_loading(self) -> None:
+        """Chromium holds a script back for the next page, but only once the tab has set out for it."""
+        # A form is sent from the page's queue of tasks, which a script of ours would overtake.
+        # Not a timer, which never fires where scripts are off. It fails there, or if the page goes first.
+        with suppress(Problem):
+            self.run(["eval", "scheduler.postTask(() => {})"])
+        self.run(["wait", "--fn", "document.readyState != 'loading'"])
+
     def _batch(self, commands: list[Command], *options: str) -> list[Result]:
         """The commands go by stdin, where no process list shows them and no text is taken for an option."""
         session = ["--config", _SETTINGS_FILE, "--session", self._page.id, "--cdp", str(self._browser.port)]

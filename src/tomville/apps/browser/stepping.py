@@ -59,7 +59,7 @@ def take(ctx: Context, step: Step, choose: Callable[[Tabs], Page]) -> tuple[Resu
         before, page = page, browser.as_it_is_now(page)
         # After input the next page may be on its way while the tab still has the old address.
         if (step.gives_input or page.url != before.url) and not (dialog or step.address):
-            driver.run(["wait", "--fn", "document.readyState != 'loading'"])
+            driver.await_loading()
             page = browser.as_it_is_now(page)
     history.record(ctx, step.name, step.target, page)
     place = {"step": step.name, "tab": page.id, "url": page.url, "title": page.title, "dialog": dialog}
